@@ -1,0 +1,1 @@
+"""Default pipeline, salience anchors and vocabularies, shipped as package data."""

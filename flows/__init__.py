@@ -1,0 +1,1 @@
+"""Prefect flows. They schedule work and hold no logic."""

@@ -1,0 +1,1 @@
+"""The work. Nothing here imports Prefect."""

@@ -1,0 +1,1 @@
+"""Checks that a quote really stands where a finding says."""

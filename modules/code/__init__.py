@@ -1,0 +1,1 @@
+"""A folder, archive or git URL to one Repo, and search over it."""

@@ -1,0 +1,1 @@
+"""The validated configuration, one file per section."""

@@ -1,0 +1,7 @@
+"""Many papers, and schedules."""
+
+from paperaudit.modules.config.section import Section
+
+
+class ConferenceConfig(Section):
+    pass

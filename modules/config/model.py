@@ -1,0 +1,37 @@
+"""Which model answers, and how much it may be used."""
+
+from pathlib import Path
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from paperaudit.modules.config.section import Section
+
+
+class Endpoint(Section):
+    """One model. In an override, a key left out keeps the value of the main model."""
+
+    name: str | None = None
+    api_base: str | None = None
+    api_key_env: str | None = None
+    context_tokens: PositiveInt = 200_000
+    max_output_tokens: PositiveInt = 32_000
+    vision: bool | None = None
+    """Whether it reads images. Unset means: try, and skip if the model refuses."""
+    temperature: NonNegativeFloat | None = None
+    input_price: NonNegativeFloat | None = None
+    """US dollars per million tokens. Unset means DSPy's price table."""
+    output_price: NonNegativeFloat | None = None
+
+
+class ModelConfig(Endpoint):
+    overrides: dict[str, Endpoint] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """By side (`paper`, `code`, `judge`) or by role. A role's own entry wins."""
+    batch: Path | None = None
+    parallel: PositiveInt = 4
+    requests_per_minute: PositiveFloat | None = None
+    timeout_seconds: PositiveFloat = 600
+    retries: NonNegativeInt = 3
+    max_wait_seconds: NonNegativeFloat = 60
+    max_tokens: PositiveInt | None = None
+    """Budget of one run. Stored answers are free."""
+    max_cost: PositiveFloat | None = None

@@ -1,0 +1,7 @@
+"""Reports."""
+
+from paperaudit.modules.config.section import Section
+
+
+class ReportConfig(Section):
+    pass

@@ -1,0 +1,7 @@
+"""Plans, approvals and the sandbox."""
+
+from paperaudit.modules.config.section import Section
+
+
+class ReproductionConfig(Section):
+    pass

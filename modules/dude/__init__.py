@@ -1,0 +1,1 @@
+"""Two-way paper-code detection: verification, negotiation and salience filtering."""

@@ -1,0 +1,1 @@
+"""Datasets, baselines, judge and metrics."""

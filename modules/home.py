@@ -1,0 +1,15 @@
+"""Where paperaudit keeps its own state, and where its shipped data lies."""
+
+import os
+from pathlib import Path
+
+CONFIGS = Path(__file__).parents[1] / "configs"
+
+
+def home() -> Path:
+    """The folder for caches and Prefect's database. It is not created here."""
+    if chosen := os.environ.get("PAPERAUDIT_HOME"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("paperaudit")

@@ -1,0 +1,1 @@
+"""Model choice, budgets, stored answers and batch files."""

@@ -1,0 +1,1 @@
+"""PDF, LaTeX and Markdown to one Paper."""

@@ -1,0 +1,19 @@
+"""What to audit."""
+
+from pathlib import Path
+
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.records.base import Record
+
+
+class Request(Record):
+    paper: str
+    """A path or URL."""
+    code: str | None = None
+    revision: str | None = None
+    subfolder: str | None = None
+    config: Config
+    out: Path | None = None
+    paper_id: str | None = None
+    shared: Path | None = None
+    """A folder through which several audits share one budget and one rate limit. Each run needs a new one."""

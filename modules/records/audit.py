@@ -1,0 +1,67 @@
+"""A whole audit: the shape of `audit.json`."""
+
+from typing import Literal
+
+from paperaudit.modules.records.base import Record
+from paperaudit.modules.records.claim import Claim, Negotiation, SettingRow
+from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.paper import Figure, Reference, Section, Table
+from paperaudit.modules.records.plan import PlanEntry
+from paperaudit.modules.records.repo import LeftOut
+from paperaudit.modules.records.result import Call, Status
+
+SCHEMA_VERSION = 1
+
+
+class PaperSummary(Record):
+    title: str
+    file: str
+    format: Literal["pdf", "latex", "markdown"]
+    digest: str
+    pages: int
+    sections: tuple[Section, ...]
+    figures: tuple[Figure, ...]
+    tables: tuple[Table, ...]
+    references: tuple[Reference, ...]
+
+
+class CodeSummary(Record):
+    digest: str
+    url: str | None = None
+    commit: str | None = None
+    files: int
+    left_out: tuple[LeftOut, ...] = ()
+
+
+class CheckStatus(Record):
+    name: str
+    level: int
+    status: Status
+    reason: str | None = None
+    notes: tuple[str, ...] = ()
+    dropped: int = 0
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+
+
+class Audit(Record):
+    schema_version: int = SCHEMA_VERSION
+    version: str
+    """The release of paperaudit that wrote it."""
+    paper_id: str
+    paper: PaperSummary
+    code: CodeSummary | None = None
+    checks: tuple[CheckStatus, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Most important first."""
+    claims: tuple[Claim, ...] = ()
+    settings: tuple[SettingRow, ...] = ()
+    negotiation: Negotiation | None = None
+    plan: tuple[PlanEntry, ...] = ()
+    usage: Usage = Usage()
+    calls: tuple[Call, ...] = ()

@@ -1,0 +1,1 @@
+"""Plan, approval, sandbox and comparison."""

@@ -1,0 +1,1 @@
+"""DSPy signatures, one file per role."""

@@ -1,0 +1,1 @@
+"""Stated settings against the values that the code really uses."""
