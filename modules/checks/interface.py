@@ -64,6 +64,10 @@ class Step:
     """Steps that must have run. If one has not, neither does this."""
     prefers: tuple[str, ...] = ()
     """Steps that are waited for, but may have been skipped or have failed."""
+    supersedes: tuple[str, ...] = ()
+    """Steps whose findings this one reviews and repeats. Once it has run, theirs are left out."""
+    tokens: Callable[[Paper, Repo | None, Config], tuple[int, int]] | None = None
+    """Expected input and output tokens, for a dry run. Unset means one request that holds the paper."""
 
     @property
     def check(self) -> str:

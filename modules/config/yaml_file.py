@@ -1,0 +1,43 @@
+"""YAML from people and from untrusted repositories."""
+
+from typing import Any
+
+import yaml
+
+from paperaudit.modules.config.limits import Limits
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NODES_PER_ALIAS = 1_000
+
+
+def load_yaml(text: str, limits: Limits) -> Any:
+    """Plain data from YAML. Raises ValueError, with the line where there is one."""
+    try:
+        check_yaml(text, limits)
+        return yaml.load(text, _LOADER)
+    except yaml.MarkedYAMLError as error:
+        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise ValueError(f"{where}{error.problem}") from error
+    except yaml.YAMLError as error:
+        raise ValueError(" ".join(str(error).split())) from error
+
+
+def check_yaml(text: str, limits: Limits) -> None:
+    """Refuse deep nesting, and aliases that are too many or multiply, before anything is built."""
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    nodes = aliases = copied = 0
+    for event in yaml.parse(text, _LOADER):
+        nodes += 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, nodes))
+            if len(opened) > limits.nesting:
+                raise ValueError(f"nested deeper than limits.nesting ({limits.nesting})")
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = nodes - start
+        elif isinstance(event, yaml.AliasEvent):
+            size = sizes.get(event.anchor, 1)
+            nodes, aliases, copied = nodes + size, aliases + 1, copied + size
+            if aliases > limits.yaml_aliases or copied > limits.yaml_aliases * _NODES_PER_ALIAS:
+                raise ValueError(f"its aliases exceed limits.yaml_aliases ({limits.yaml_aliases})")

@@ -1,0 +1,124 @@
+"""One audit from the results of its steps."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+
+import paperaudit
+from paperaudit.modules.checks.interface import Step
+from paperaudit.modules.pipeline.graph import level_of, steps_for
+from paperaudit.modules.pipeline.merge import merge_findings
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.step import DONE
+from paperaudit.modules.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary, Usage
+from paperaudit.modules.records.bundle import Bundle
+from paperaudit.modules.records.claim import Claim, Verdict
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.records.repo import Repo
+from paperaudit.modules.records.result import Call, Result, Status
+from paperaudit.modules.review.ignore import apply_ignores
+
+
+def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping[str, Result]) -> Bundle:
+    steps = steps_for(request.config.checks)
+    ordered = [results[step.name] for step in steps]
+    superseded = {name for step in steps if results[step.name].status in DONE for name in step.supersedes}
+    reported = [step for step in steps if step.check in request.config.checks and step.name not in superseded]
+    findings = merge_findings(finding for step in reported for finding in results[step.name].findings)
+    checks = _statuses(steps, results)
+    calls = tuple(call for result in ordered for call in result.calls)
+    audit = Audit(
+        version=paperaudit.__version__,
+        paper_id=request.paper_id or _name_of(request.paper),
+        paper=_paper_summary(paper),
+        code=repo and _code_summary(repo),
+        checks=checks,
+        findings=tuple(apply_ignores(findings, request.config.ignore)),
+        claims=_claims(ordered, checks),
+        settings=tuple(row for result in ordered for row in result.settings),
+        negotiation=next((result.negotiation for result in ordered if result.negotiation), None),
+        plan=tuple(entry for result in ordered for entry in result.plan),
+        usage=usage_of(calls),
+        calls=calls,
+    )
+    return Bundle(audit=audit, paper=paper, repo=repo)
+
+
+def usage_of(calls: Sequence[Call]) -> Usage:
+    costs = [call.cost for call in calls if call.cost is not None]
+    return Usage(
+        calls=len(calls),
+        input_tokens=sum(call.input_tokens for call in calls),
+        output_tokens=sum(call.output_tokens for call in calls),
+        cost=sum(costs) if calls and len(costs) == len(calls) else None,
+    )
+
+
+def _name_of(source: str) -> str:
+    name = re.sub(r"(\.[A-Za-z]\w*)+$", "", PurePath(source).name)
+    return re.sub(r"[^\w.-]+", "-", name).strip("-.") or "paper"
+
+
+def _paper_summary(paper: Paper) -> PaperSummary:
+    return PaperSummary(
+        title=paper.title,
+        file=PurePath(paper.source).name,
+        format=paper.format,
+        digest=paper.digest,
+        pages=len(paper.pages),
+        sections=paper.sections,
+        figures=paper.figures,
+        tables=paper.tables,
+        references=paper.references,
+    )
+
+
+def _code_summary(repo: Repo) -> CodeSummary:
+    return CodeSummary(
+        digest=repo.digest, url=repo.url, commit=repo.commit, files=len(repo.files), left_out=repo.left_out
+    )
+
+
+def _statuses(steps: Iterable[Step], results: Mapping[str, Result]) -> tuple[CheckStatus, ...]:
+    parts: dict[str, dict[str, Result]] = defaultdict(dict)
+    for step in steps:
+        parts[step.check][step.name.partition(".")[2]] = results[step.name]
+    return tuple(_status(check, results) for check, results in parts.items())
+
+
+def _status(check: str, parts: Mapping[str, Result]) -> CheckStatus:
+    seen = {result.status for result in parts.values()}
+    status: Status = "partial"
+    for decisive in ("pending", "failed"):
+        if decisive in seen:
+            status = decisive
+    if len(seen) == 1:
+        status = seen.pop()
+    reasons = {part: result.reason for part, result in parts.items() if result.reason}
+    reason = "; ".join(f"{part}: {reason}" for part, reason in reasons.items())
+    if reasons and (status == "skipped" or len(parts) == 1):
+        reason = next(iter(reasons.values()))
+    return CheckStatus(
+        name=check,
+        level=level_of(check),
+        status=status,
+        reason=reason or None,
+        notes=tuple(note for result in parts.values() for note in result.notes),
+        dropped=sum(result.dropped for result in parts.values()),
+    )
+
+
+def _claims(results: Sequence[Result], checks: Iterable[CheckStatus]) -> tuple[Claim, ...]:
+    """Each claim ends with a verdict from every check that it was routed to, or the reason for having none."""
+    claims = {claim.id: claim for result in results for claim in result.claims}
+    verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)
+    for result in results:
+        for verdict in result.verdicts:
+            verdicts[verdict.claim][verdict.check] = verdict
+    reasons = {check.name: check.reason or "the model gave no verdict" for check in checks}
+    for claim in claims.values():
+        for tag in claim.tags:
+            reason = reasons.get(tag, "the check was not selected")
+            verdicts[claim.id].setdefault(tag, Verdict(claim=claim.id, check=tag, outcome="unchecked", reason=reason))
+    return tuple(claim.model_copy(update={"verdicts": tuple(verdicts[key].values())}) for key, claim in claims.items())

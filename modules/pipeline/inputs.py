@@ -1,0 +1,24 @@
+"""A request's paper and code."""
+
+from paperaudit.modules.code.reader import read_repo
+from paperaudit.modules.errors import InputError
+from paperaudit.modules.paper.reader import read_paper
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.records.repo import Repo
+
+
+def read_inputs(request: Request) -> tuple[Paper, Repo | None]:
+    return paper_of(request), code_of(request)
+
+
+def paper_of(request: Request) -> Paper:
+    return read_paper(request.paper, request.config.limits)
+
+
+def code_of(request: Request) -> Repo | None:
+    if request.code is not None:
+        return read_repo(request.code, request.config.limits, request.revision, request.subfolder)
+    if request.revision or request.subfolder:
+        raise InputError("--revision and --subfolder apply to the code. Give --code too.")
+    return None

@@ -1,0 +1,53 @@
+"""A whole audit in this process, with no Prefect."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from paperaudit.modules.anchors.paper import PaperAnchors
+from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.pipeline.assemble import assemble
+from paperaudit.modules.pipeline.graph import steps_for
+from paperaudit.modules.pipeline.inputs import read_inputs
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.step import run_step
+from paperaudit.modules.records.bundle import Bundle
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.records.repo import Repo
+from paperaudit.modules.records.result import Result
+
+
+def audit(request: Request) -> Bundle:
+    steps_for(request.config.checks)  # a misspelt check is reported before anything is read
+    return run_steps(request, *read_inputs(request))
+
+
+def run_steps(request: Request, paper: Paper, repo: Repo | None) -> Bundle:
+    steps = steps_for(request.config.checks)
+    futures: dict[str, Future[Result]] = {}
+
+    def run(step: Step, context: Context) -> Result:
+        return run_step(step, context, {name: futures[name].result() for name in (*step.after, *step.prefers)})
+
+    # Threads pay only while steps wait for a model or a service.
+    waits = request.config.model.name or request.config.online
+    with open_context(request, paper, repo) as context, ThreadPoolExecutor(len(steps) + 1 if waits else 1) as pool:
+        for step in steps:
+            futures[step.name] = pool.submit(run, step, context)
+    return assemble(request, paper, repo, {name: future.result() for name, future in futures.items()})
+
+
+@contextmanager
+def open_context(request: Request, paper: Paper, repo: Repo | None) -> Iterator[Context]:
+    """What the steps of one audit share."""
+    config, anchors = request.config, PaperAnchors(paper)
+    if config.model.name is None:
+        yield Context(paper, config, anchors, repo, None, request.out, request.shared)
+        return
+    from paperaudit.modules.lm.models import Models
+
+    with TemporaryDirectory(prefix="paperaudit-") as own:
+        models = Models.open(config.model, request.shared or Path(own))
+        yield Context(paper, config, anchors, repo, models, request.out, request.shared)

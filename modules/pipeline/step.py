@@ -1,0 +1,53 @@
+"""Running one step, and turning whatever stops it into a result."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.errors import InputError, ModelError, PendingError, UnavailableError
+from paperaudit.modules.records.result import Result
+
+DONE = ("ran", "partial")
+
+
+def run_step(step: Step, context: Context, results: Mapping[str, Result]) -> Result:
+    """Only InputError passes: a bad key, say, would fail every other step too."""
+    if blocked := obstacle(step, context, results):
+        return blocked
+    lm = context.lm.for_step(step.name) if context.lm else None
+    given = {name: results[name] for name in (*step.after, *step.prefers)}
+    try:
+        result = step.run(replace(context, lm=lm, results=given))
+    except InputError:
+        raise
+    except PendingError as error:
+        result = Result(status="pending", reason=str(error))
+    except (ModelError, UnavailableError) as error:
+        result = Result(status="failed", reason=str(error))
+    except Exception as error:
+        result = Result(status="failed", reason=f"internal error: {type(error).__name__}: {error}")
+    return result.model_copy(update={"calls": lm.calls}) if lm else result
+
+
+def unmet_need(step: Step, context: Context) -> str | None:
+    lacking = {
+        "code": context.repo is None and "the code (--code)",
+        "model": context.lm is None and "a model (--model)",
+        "lookups": not context.config.online and "lookups (--online)",
+        "pdf": context.paper.format != "pdf" and "a PDF",
+        "folder": context.out is None and "`paperaudit audit`",
+    }
+    missing = [what for need in step.needs if (what := lacking[need])]
+    return f"needs {' and '.join(missing)}" if missing else None
+
+
+def obstacle(step: Step, context: Context, results: Mapping[str, Result]) -> Result | None:
+    """The result of a step that cannot run, or None if it can."""
+    if reason := unmet_need(step, context):
+        return Result(status="skipped", reason=reason)
+    for name in (*step.after, *step.prefers):
+        earlier = results[name]
+        if earlier.status == "pending" or (name in step.after and earlier.status not in DONE):
+            reason = f"{name} failed: {earlier.reason}" if earlier.status == "failed" else earlier.reason
+            return Result(status=earlier.status, reason=reason)
+    return None

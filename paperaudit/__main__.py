@@ -1,0 +1,5 @@
+"""`python -m paperaudit`."""
+
+from paperaudit.cli.main import main
+
+main()
