@@ -8,13 +8,14 @@ from paperaudit.modules.config.section import Section
 
 
 class Endpoint(Section):
-    """One model. In an override, a key left out keeps the value of the main model."""
+    """One model. An override that names no model of its own changes only the keys it gives."""
 
     name: str | None = None
     api_base: str | None = None
     api_key_env: str | None = None
-    context_tokens: PositiveInt = 200_000
-    max_output_tokens: PositiveInt = 32_000
+    context_tokens: PositiveInt | None = None
+    """Unset means DSPy's table of models, or else 128,000."""
+    max_output_tokens: PositiveInt | None = None
     vision: bool | None = None
     """Whether it reads images. Unset means: try, and skip if the model refuses."""
     temperature: NonNegativeFloat | None = None

@@ -8,9 +8,10 @@ import pytest
 
 def require(program, install):
     """The program's path. Without it the test is skipped, or fails where every program must be present."""
-    if path := shutil.which(program):
-        return path
-    missing(f"{program} is not installed: {install}")
+    path = shutil.which(program)
+    if path is None:
+        missing(f"{program} is not installed: {install}")
+    return path
 
 
 def missing(message):
