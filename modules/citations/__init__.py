@@ -1,0 +1,1 @@
+"""The reference list against the text, and against the catalogues."""
