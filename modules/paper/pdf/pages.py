@@ -1,0 +1,24 @@
+"""Pages on demand, for reports and vision models. Pages are numbered from 1."""
+
+from pathlib import Path
+
+import pymupdf
+
+from paperaudit.modules.paper.pdf.document import opened, text_page
+from paperaudit.modules.records.base import Box
+
+_LONGEST_SIDE = 4_000
+
+
+def page_image(path: Path, page: int, dpi: int) -> bytes:
+    """A PNG without annotations. A page of poster size is drawn at a lower resolution."""
+    with opened(path) as document:
+        sheet = document[page - 1]
+        scale = min(dpi / 72, _LONGEST_SIDE / max(sheet.rect.width, sheet.rect.height))
+        return bytes(sheet.get_pixmap(matrix=pymupdf.Matrix(scale, scale), annots=False).tobytes("png"))
+
+
+def page_words(path: Path, page: int) -> list[tuple[Box, str]]:
+    with opened(path) as document:
+        words = text_page(document[page - 1], pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
+    return [((left, top, right, bottom), text) for left, top, right, bottom, text, *_ in words]
