@@ -1,0 +1,42 @@
+import os
+import re
+from contextlib import closing
+
+import pytest
+
+from paperaudit.modules.config.limits import Limits
+from paperaudit.modules.isolation import Child, StoppedError, isolated
+
+
+def test_errors_cross_over_and_printing_does_no_harm():
+    with closing(Child(500, 60, "key")) as child:
+        assert child.call(os.write, 1, b"noise\n") == 6
+        with pytest.raises(ValueError, match="invalid literal"):
+            child.call(int, "x")
+        assert child.call(eval, "'prefect' in __import__('sys').modules") is False
+
+
+def test_a_hang_in_c_code_is_stopped():
+    with pytest.raises(StoppedError, match=r"a\.pdf: took more than 1 s.*limits\.read_seconds"):
+        isolated(re.match, "(a+)+b", "a" * 80, limits=Limits(read_seconds=1), name="a.pdf")
+
+
+@pytest.mark.skipif(os.uname().sysname != "Linux", reason="only Linux enforces the cap")
+def test_memory_is_capped():
+    with pytest.raises(StoppedError, match=r"limits\.memory_mb"):
+        isolated(bytearray, 400 << 20, limits=Limits(memory_mb=200))
+
+
+def test_a_crash_costs_one_call():
+    with closing(Child(500, 60, "key")) as child:
+        first = child.call(os.getpid)
+        assert child.call(os.getpid) == first
+        with pytest.raises(StoppedError, match="crashed"):
+            child.call(os._exit, 7)
+        assert child.call(os.getpid) not in (first, os.getpid())
+
+
+def test_nothing_is_imported_from_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "pickle.py").write_text("raise SystemExit(9)")
+    monkeypatch.chdir(tmp_path)
+    assert isolated(abs, -1, limits=Limits()) == 1
