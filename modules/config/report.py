@@ -4,4 +4,5 @@ from paperaudit.modules.config.section import Section
 
 
 class ReportConfig(Section):
-    pass
+    pages: bool = True
+    """Without the paper's pages and text, `report.html` holds only the quotes, and can be published."""

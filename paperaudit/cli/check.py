@@ -1,0 +1,52 @@
+"""`check`: the rules alone, like a linter."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from paperaudit.cli import options
+
+app = typer.Typer()
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    sarif = "sarif"
+
+
+@app.command()
+def check(
+    paper: options.Paper,
+    code: options.Code = None,
+    revision: options.Revision = None,
+    subfolder: options.Subfolder = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = Format.text,
+    config_file: options.ConfigFile = None,
+    checks: options.Checks = None,
+    online: options.Online = False,
+    fail_on: options.FailOn = options.Threshold.error,
+) -> None:
+    """Run the rule checks in seconds, with no model, and write nothing."""
+    from paperaudit.modules.config.model import ModelConfig
+    from paperaudit.modules.pipeline.request import Request
+    from paperaudit.modules.pipeline.run import audit
+    from paperaudit.modules.report import compiler, sarif, terminal, wording
+    from paperaudit.modules.report.locations import Locations, repository_root
+
+    # One config file serves `audit` too, and a hook must never send a draft to the model that it names.
+    config = options.build_config(config_file, checks=checks, online=online).model_copy(update={"model": ModelConfig()})
+    bundle = audit(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
+    match form:
+        case Format.json:
+            sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")
+        case Format.sarif:
+            print(sarif.sarif(bundle.audit, Locations.of(bundle, paper, code, repository_root(Path.cwd()))))
+        case Format.text:
+            print(compiler.compiler_text(bundle.audit, Locations.of(bundle, paper, code, Path.cwd())), end="")
+    sys.stdout.flush()
+    print(wording.tally(bundle.audit.findings), *terminal.coverage(bundle.audit), sep="\n", file=sys.stderr)
+    raise typer.Exit(options.exit_code(bundle.audit, fail_on))
