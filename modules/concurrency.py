@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from paperaudit.modules.errors import PendingError
 
 T = TypeVar("T")
+U = TypeVar("U")
 _MOST_THREADS = 16
 
 
@@ -18,3 +19,7 @@ def gather(jobs: Iterable[Callable[[], T]]) -> list[T]:
         if (error := future.exception()) and not isinstance(error, PendingError):
             raise error
     return [future.result() for future in futures]
+
+
+def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+    return cast(tuple[T, U], tuple(gather([first, second])))

@@ -68,8 +68,15 @@ class Case:
 
 
 def anchored_code(repo: Repo, quotes: Iterable[CodeQuote]) -> list[CodeEvidence]:
-    found = (find_code(repo, item.path, item.quote, item.line) for item in quotes)
-    return list(dict.fromkeys(filter(None, found)))
+    """The quotes that are really there. Context stays context only beside lines that decide something."""
+    found = [(place, item.context) for item in quotes if (place := find_code(repo, item.path, item.quote, item.line))]
+    deciding = [place for place, context in found if not context]
+    around = [as_context(place) for place, context in found if context]
+    return list(dict.fromkeys([*deciding, *around] if deciding else [place for place, _ in found]))
+
+
+def as_context(evidence: CodeEvidence) -> CodeEvidence:
+    return evidence.model_copy(update={"role": "context"})
 
 
 def evidence_text(evidence: Iterable[Evidence]) -> str:

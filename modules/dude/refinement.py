@@ -20,7 +20,7 @@ _PIECES_A_PAGE = 8
 
 def refine_claims(context: Context, claims: list[Claim]) -> list[Claim]:
     """A claim whose source cannot be had stays marked as needing it."""
-    web = Web(context.config.lookup)
+    web = Web(context.config, context.shared)
     waiting = [claim for claim in claims if claim.outside_source and "code" in claim.tags]
     chosen = sorted(waiting, key=lambda claim: not claim.central)[:_MOST_CLAIMS]
     refined = {claim.id: claim for claim in gather(partial(_refine, context, web, claim) for claim in chosen)}

@@ -121,6 +121,11 @@ def batching(folder: Path | None) -> Iterator[None]:
     """Around a whole command: answers are read before it, and the waiting requests written after it."""
     if folder is not None:
         Batch(folder).start()
-    yield
+    try:
+        yield
+    except PendingError:
+        if folder is not None:
+            Batch(folder).finish()
+        raise
     if folder is not None:
         Batch(folder).finish()

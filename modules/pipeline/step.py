@@ -3,11 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.checks.interface import Context, Need, Step
 from paperaudit.modules.errors import InputError, ModelError, PendingError, UnavailableError
 from paperaudit.modules.records.result import Result
 
 DONE = ("ran", "partial")
+_NEEDS = {
+    "code": "the code (--code)",
+    "model": "a model (--model)",
+    "lookups": "lookups (--online)",
+    "pdf": "a PDF",
+    "folder": "`paperaudit audit`",
+}
 
 
 def run_step(step: Step, context: Context, results: Mapping[str, Result]) -> Result:
@@ -29,22 +36,21 @@ def run_step(step: Step, context: Context, results: Mapping[str, Result]) -> Res
     return result.model_copy(update={"calls": lm.calls}) if lm else result
 
 
-def unmet_need(step: Step, context: Context) -> str | None:
-    lacking = {
-        "code": context.repo is None and "the code (--code)",
-        "model": context.lm is None and "a model (--model)",
-        "lookups": not context.config.online and "lookups (--online)",
-        "pdf": context.paper.format != "pdf" and "a PDF",
-        "folder": context.out is None and "`paperaudit audit`",
+def unmet_needs(step: Step, context: Context) -> list[Need]:
+    met = {
+        "code": context.repo is not None,
+        "model": context.lm is not None,
+        "lookups": context.config.online,
+        "pdf": context.paper.format == "pdf",
+        "folder": context.out is not None,
     }
-    missing = [what for need in step.needs if (what := lacking[need])]
-    return f"needs {' and '.join(missing)}" if missing else None
+    return [need for need in step.needs if not met[need]]
 
 
 def obstacle(step: Step, context: Context, results: Mapping[str, Result]) -> Result | None:
     """The result of a step that cannot run, or None if it can."""
-    if reason := unmet_need(step, context):
-        return Result(status="skipped", reason=reason)
+    if unmet := unmet_needs(step, context):
+        return Result(status="skipped", reason=f"needs {' and '.join(_NEEDS[need] for need in unmet)}")
     for name in (*step.after, *step.prefers):
         earlier = results[name]
         if earlier.status == "pending" or (name in step.after and earlier.status not in DONE):

@@ -9,6 +9,7 @@ class CodeQuote(BaseModel):
     path: str
     line: int = Field(description="The number of the first quoted line.")
     quote: str = Field(description="One to six consecutive lines, copied exactly, without their numbers.")
+    context: bool = Field(description="True if these lines only show how the deciding ones are reached or used.")
 
 
 class Assessment(BaseModel):

@@ -1,0 +1,44 @@
+"""One finding verified again, with a person's reason for doubting it."""
+
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.dude.case import evidence_text
+from paperaudit.modules.dude.passages import whole_or_cited
+from paperaudit.modules.dude.view import Viewer
+from paperaudit.modules.errors import InputError
+from paperaudit.modules.lm.batch import batching
+from paperaudit.modules.pipeline.assemble import usage_of
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.run import open_context
+from paperaudit.modules.records.bundle import Bundle
+from paperaudit.modules.records.finding import Decision, Turn
+from paperaudit.modules.roles.contest import ROLE
+
+_CODE_CHARS = 60_000
+
+
+def contest(bundle: Bundle, finding_id: str, reason: str, config: Config) -> Bundle:
+    """The exchange joins the finding's trace. A finding that is withdrawn stays listed, as rejected."""
+    audit = bundle.audit
+    finding = next((finding for finding in audit.findings if finding.id == finding_id), None)
+    if finding is None:
+        raise InputError(f"This audit has no finding `{finding_id}`.")
+    if config.model.name is None:
+        raise InputError("Contesting a finding needs a model. Give --model.")
+    request = Request(paper=bundle.paper.source, config=config)
+    with batching(config.model.batch), open_context(request, bundle.paper, bundle.repo) as context:
+        models = context.models.for_step("contest")
+        room, code = models.room(ROLE) - len(reason), ""
+        if bundle.repo and finding.type:
+            queries = [finding.observation, reason]
+            code = Viewer(bundle.repo).view(min(_CODE_CHARS, room // 2), queries, finding.evidence).text
+        stated = f"{finding.observation}\n{evidence_text(finding.evidence)}"
+        paper = whole_or_cited(context, finding.evidence, room - len(code) - len(stated))
+        answer = models.ask(ROLE, paper=paper, code=code, finding=stated, objection=reason)
+    outcome = f"{'It stands' if answer.stands else 'Withdrawn'}. {answer.explanation}"
+    turns = Turn(speaker="objection", text=reason), Turn(speaker="arbiter", text=outcome)
+    decision = finding.decision if answer.stands else Decision(verdict="reject", note=outcome)
+    revised = finding.model_copy(update={"trace": (*finding.trace, *turns), "decision": decision})
+    calls = (*audit.calls, *models.calls)
+    findings = tuple(revised if item is finding else item for item in audit.findings)
+    changes = {"findings": findings, "calls": calls, "usage": usage_of(calls)}
+    return bundle.model_copy(update={"audit": audit.model_copy(update=changes)})

@@ -1,0 +1,40 @@
+"""A dry run: what the roles would use, with nothing sent."""
+
+from paperaudit.modules.anchors.paper import PaperAnchors
+from paperaudit.modules.checks.interface import Context
+from paperaudit.modules.lm.choice import choose
+from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN
+from paperaudit.modules.pipeline.graph import steps_for
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.step import unmet_needs
+from paperaudit.modules.records.audit import Usage
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.records.repo import Repo
+from paperaudit.modules.roles.text import paper_text
+
+_TASK_TOKENS = 1_500
+_ANSWER_TOKENS = 2_500
+
+
+def estimate_steps(request: Request, paper: Paper, repo: Repo | None) -> dict[str, Usage]:
+    """Stored answers are not subtracted, and all steps are priced at the main model's rate."""
+    config = request.config
+    context = Context(paper, config, PaperAnchors(paper), repo, out=request.out)
+    one_request = len(paper_text(paper)) // CHARS_PER_TOKEN + _TASK_TOKENS, _ANSWER_TOKENS
+    usage = {}
+    for step in steps_for(config.checks):
+        if unmet_needs(step, context) == ["model"]:
+            tokens = step.tokens(paper, repo, config) if step.tokens else one_request
+            cost = choose(config.model).cost(*tokens) if config.model.name else None
+            usage[step.name] = Usage(input_tokens=tokens[0], output_tokens=tokens[1], cost=cost)
+    return usage
+
+
+def estimate(request: Request, paper: Paper, repo: Repo | None) -> Usage:
+    steps = estimate_steps(request, paper, repo).values()
+    costs = [step.cost for step in steps if step.cost is not None]
+    return Usage(
+        input_tokens=sum(step.input_tokens for step in steps),
+        output_tokens=sum(step.output_tokens for step in steps),
+        cost=sum(costs) if costs else None,
+    )
