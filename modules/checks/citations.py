@@ -4,10 +4,34 @@ from paperaudit.modules.checks.interface import Context, Step
 from paperaudit.modules.records.result import Result
 
 LEVEL = 1
+LOOKUPS = "citations.lookups"
 
 
 def rules(context: Context) -> Result:
     return Result(status="skipped", reason="not built yet")
 
 
-STEPS = (Step("citations.rules", rules),)
+def lookups(context: Context) -> Result:
+    from paperaudit.modules.citations.online import look_up_all, result_of
+
+    return result_of(context, look_up_all(context))
+
+
+def roles(context: Context) -> Result:
+    from paperaudit.modules.citations.settle import settle_lookups
+
+    return settle_lookups(context)
+
+
+STEPS = (
+    Step("citations.rules", rules),
+    Step(LOOKUPS, lookups, needs=("lookups",)),
+    Step(
+        "citations.roles",
+        roles,
+        needs=("model", "lookups"),
+        after=(LOOKUPS,),
+        supersedes=(LOOKUPS,),
+        tokens=lambda paper, repo, config: (600 + 40 * len(paper.references), 300),
+    ),
+)

@@ -7,7 +7,9 @@ LEVEL = 2
 
 
 def roles(context: Context) -> Result:
-    return Result(status="skipped", reason="not built yet")
+    from paperaudit.modules.literature.verify import verify_literature
+
+    return verify_literature(context)
 
 
 STEPS = (Step("literature.roles", roles, needs=("model", "lookups"), after=(CLAIMS,)),)

@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from paperaudit.modules.config.section import Section
 
-Catalogue = Literal["crossref", "openalex", "arxiv", "dblp", "semantic_scholar"]
+Service = Literal["crossref", "openalex", "arxiv", "dblp", "semantic_scholar"]
 
 
 class Endpoint(Section):
@@ -17,16 +17,16 @@ class Endpoint(Section):
 
 
 class LookupConfig(Section):
-    services: tuple[Catalogue | Literal["web"], ...] = (
+    services: tuple[Service | Literal["web"], ...] = (
         "crossref",
-        "dblp",
         "semantic_scholar",
+        "dblp",
         "openalex",
         "arxiv",
         "web",
     )
     """In the order in which titles are searched. The web is always asked last."""
-    endpoints: dict[Catalogue, Endpoint] = Field(default_factory=dict)
+    endpoints: dict[Service, Endpoint] = Field(default_factory=dict)
     mailto: str | None = None
     timeout_seconds: PositiveFloat = 20
     cache_days: NonNegativeFloat = 30

@@ -1,6 +1,7 @@
 """One HTTP request, bounded in size and in total time."""
 
 from collections.abc import Mapping
+from functools import cache
 from threading import Timer
 
 import httpx
@@ -9,13 +10,14 @@ import paperaudit
 from paperaudit.modules.errors import UnavailableError
 
 MOST_BYTES = 5_000_000
+_certificates = cache(httpx.create_ssl_context)
 
 
 def get(url: httpx.URL, seconds: float, headers: Mapping[str, str] = {}, pinned: str | None = None) -> httpx.Response:
     """Redirects are left to the caller. With `pinned`, that address is connected to, past any proxy."""
     sent = {"User-Agent": f"paperaudit/{paperaudit.__version__}", "Host": url.netloc.decode(), **headers}
     target = url.copy_with(host=pinned) if pinned else url
-    with httpx.Client(timeout=seconds, trust_env=pinned is None, headers=sent) as client:
+    with httpx.Client(timeout=seconds, trust_env=pinned is None, headers=sent, verify=_certificates()) as client:
         # httpx times each read by itself, so a server that drips bytes would never time out.
         deadline = Timer(seconds, client.close)
         deadline.start()

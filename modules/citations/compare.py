@@ -1,0 +1,116 @@
+"""One reference against one catalogue record."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.fuzz import ratio
+
+from paperaudit.modules.anchors.squash import squash
+from paperaudit.modules.citations.names import is_person, named_in, words_of
+from paperaudit.modules.citations.venues import is_preprint, known_venues, venues_differ
+from paperaudit.modules.lookup.interface import Work
+from paperaudit.modules.lookup.markup import keywords
+from paperaudit.modules.records.paper import Reference
+
+Field = Literal["title", "authors", "year", "venue", "identifier"]
+_SHORTENED = re.compile(r"\bet\.? ?al\b|\bothers\b|\bmore\b|\bu\. ?a\.|…|\. ?\. ?\.|[—–_-]{2,}", re.IGNORECASE)
+_SUBTITLE = re.compile(r"[:?]\s|\s[–—-]+\s|\s[(\[]")
+_NEAR_TITLE = 75
+_SHORTEST_TITLE = 12
+_LONG_AUTHOR_LIST = 10
+_YEARS_OF_SLACK = 1
+
+
+@dataclass(frozen=True)
+class Comparison:
+    work: Work
+    same_title: bool
+    similarity: float
+    shares_authors: bool
+    faults: dict[Field, str]
+    """For each field that differs, how, in words that follow the catalogue's name."""
+
+    @property
+    def same_work(self) -> bool:
+        return self.shares_authors and (self.same_title or self.similarity >= _NEAR_TITLE)
+
+
+def compare(reference: Reference, work: Work) -> Comparison:
+    words = set(words_of(reference.text))
+    cited = [name for name in reference.authors if is_person(name)]
+    recorded = {word for name in work.authors for word in words_of(name)}
+    strangers = [name for name in cited if recorded and not _same_person(name, recorded, work)]
+    left_out = [name for name in work.authors if not named_in(name, words)]
+    shares = 2 * len(strangers) <= len(cited) if cited else len(left_out) < len(work.authors) or not work.authors
+    same_title = _same_title(reference, work, shares)
+    faults: dict[Field, str] = {}
+    # A preprint's title, authors and year change from version to version, and again when it is published.
+    published = bool(work.venue) and not is_preprint(work.venue) and not cites_preprint(reference)
+    if not same_title:
+        faults["title"] = f"has the title “{work.title}”"
+    if strangers and (published or not shares):
+        faults["authors"] = f"does not list {_some(strangers)} among the authors ({_some(list(work.authors))})"
+    elif published and left_out and _claims_all_authors(reference, cited, work):
+        faults["authors"] = f"also lists {_some(left_out)} among the authors"
+    if published and _years_differ(reference, work):
+        faults["year"] = f"has the year {work.year}, not {reference.year}"
+    if published and _venue_differs(reference, work):
+        faults["venue"] = f"has the venue “{work.venue}”"
+    return Comparison(work, same_title, ratio(keywords(reference.title), keywords(work.title)), shares, faults)
+
+
+def cites_preprint(reference: Reference) -> bool:
+    return is_preprint(reference.venue or reference.text)
+
+
+def _same_person(name: str, recorded: set[str], work: Work) -> bool:
+    """Tried both ways, as either side may have put the family name first."""
+    return named_in(name, recorded) or any(named_in(author, words_of(name)) for author in work.authors)
+
+
+def _same_title(reference: Reference, work: Work, shares_authors: bool) -> bool:
+    cited, recorded = reference.title or "", work.title
+    if squash(cited) == squash(recorded) or _respelt(keywords(cited).split(), keywords(recorded).split()):
+        return bool(squash(recorded))
+    if not shares_authors:
+        return False
+    # The same authors, and a subtitle that one side leaves out or a title that the parser cut in the wrong place.
+    whole = squash(recorded)
+    return (
+        squash(cited) in map(squash, _SUBTITLE.split(recorded))
+        or whole in map(squash, _SUBTITLE.split(cited))
+        or (len(whole) >= _SHORTEST_TITLE and whole in squash(reference.text))
+    )
+
+
+def _respelt(one: list[str], other: list[str]) -> bool:
+    """Equal but for articles, British spelling, plurals and slips of one letter."""
+    one, other = ([word for word in words if word not in ("a", "an", "the", "and")] for words in (one, other))
+    return len(one) == len(other) and all(
+        a == b or (min(len(a), len(b)) > 3 and a.isalpha() and Levenshtein.distance(a, b) == 1)
+        for a, b in zip(one, other, strict=True)
+    )
+
+
+def _claims_all_authors(reference: Reference, cited: list[str], work: Work) -> bool:
+    whole = len(cited) == len(reference.authors) and not _SHORTENED.search(reference.text)
+    return whole and 0 < len(cited) < len(work.authors) <= _LONG_AUTHOR_LIST
+
+
+def _years_differ(reference: Reference, work: Work) -> bool:
+    if not (reference.year and work.year) or str(work.year) in reference.text:
+        return False
+    return abs(reference.year - work.year) > _YEARS_OF_SLACK
+
+
+def _venue_differs(reference: Reference, work: Work) -> bool:
+    # The parser may have taken only a part of the venue, so the rest of the entry may still vouch for it.
+    rest = keywords(reference.text).replace(keywords(reference.title), "")
+    vouched = known_venues(rest) & known_venues(work.venue) or f" {keywords(work.venue)} " in f" {rest} "
+    return not vouched and venues_differ(reference.venue or "", work.venue)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (" and others" if names[4:] else "")

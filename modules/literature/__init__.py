@@ -1,0 +1,1 @@
+"""Claims about other work, against sources that were fetched."""
