@@ -1,6 +1,5 @@
 """One audit from the results of its steps."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
@@ -30,7 +29,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     calls = tuple(call for result in ordered for call in result.calls)
     audit = Audit(
         version=paperaudit.__version__,
-        paper_id=request.paper_id or _name_of(request.paper),
+        paper_id=request.name,
         paper=_paper_summary(paper),
         code=repo and _code_summary(repo),
         checks=checks,
@@ -38,7 +37,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
         claims=_claims(ordered, checks),
         settings=tuple(row for result in ordered for row in result.settings),
         negotiation=next((result.negotiation for result in ordered if result.negotiation), None),
-        plan=tuple(entry for result in ordered for entry in result.plan),
+        plan=tuple(entry for step in reported for entry in results[step.name].plan),
         usage=usage_of(calls),
         calls=calls,
     )
@@ -53,11 +52,6 @@ def usage_of(calls: Sequence[Call]) -> Usage:
         output_tokens=sum(call.output_tokens for call in calls),
         cost=sum(costs) if calls and len(costs) == len(calls) else None,
     )
-
-
-def _name_of(source: str) -> str:
-    name = re.sub(r"(\.[A-Za-z]\w*)+$", "", PurePath(source).name)
-    return re.sub(r"[^\w.-]+", "-", name).strip("-.") or "paper"
 
 
 def _paper_summary(paper: Paper) -> PaperSummary:

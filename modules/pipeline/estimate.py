@@ -1,5 +1,7 @@
 """A dry run: what the roles would use, with nothing sent."""
 
+from collections.abc import Collection
+
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.checks.interface import Context
 from paperaudit.modules.lm.choice import choose
@@ -31,7 +33,10 @@ def estimate_steps(request: Request, paper: Paper, repo: Repo | None) -> dict[st
 
 
 def estimate(request: Request, paper: Paper, repo: Repo | None) -> Usage:
-    steps = estimate_steps(request, paper, repo).values()
+    return total_of(estimate_steps(request, paper, repo).values())
+
+
+def total_of(steps: Collection[Usage]) -> Usage:
     costs = [step.cost for step in steps if step.cost is not None]
     return Usage(
         input_tokens=sum(step.input_tokens for step in steps),

@@ -12,6 +12,14 @@ def read_inputs(request: Request) -> tuple[Paper, Repo | None]:
     return paper_of(request), code_of(request)
 
 
+def read_isolated(request: Request) -> tuple[Paper, Repo | None]:
+    """In a child process, which has a memory cap and can be killed."""
+    from paperaudit.modules.isolation import isolated
+
+    name = " or ".join(filter(None, (request.paper, request.code)))
+    return isolated(read_inputs, request, limits=request.config.limits, name=name)
+
+
 def paper_of(request: Request) -> Paper:
     return read_paper(request.paper, request.config.limits)
 

@@ -1,6 +1,7 @@
 """What to audit."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 
 from paperaudit.modules.config.root import Config
 from paperaudit.modules.records.base import Record
@@ -17,3 +18,9 @@ class Request(Record):
     paper_id: str | None = None
     shared: Path | None = None
     """A folder through which several audits share one budget and one rate limit. Each run needs a new one."""
+
+    @property
+    def name(self) -> str:
+        """The paper's id, or else one made from its file name."""
+        stem = re.sub(r"(\.[A-Za-z]\w*)+$", "", PurePath(self.paper).name)
+        return self.paper_id or re.sub(r"[^\w.-]+", "-", stem).strip("-.") or "paper"

@@ -1,5 +1,6 @@
 """A whole audit in this process, with no Prefect."""
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from tempfile import TemporaryDirectory
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.config.model import ModelConfig
+from paperaudit.modules.errors import InputError
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.inputs import read_inputs
@@ -19,9 +22,23 @@ from paperaudit.modules.records.repo import Repo
 from paperaudit.modules.records.result import Result
 
 
+def check(request: Request) -> Bundle:
+    """The rules alone. One config file serves `audit` too, and a hook must never send a draft to its model."""
+    return audit(request.model_copy(update={"config": request.config.model_copy(update={"model": ModelConfig()})}))
+
+
 def audit(request: Request) -> Bundle:
-    steps_for(request.config.checks)  # a misspelt check is reported before anything is read
+    validate(request)
     return run_steps(request, *read_inputs(request))
+
+
+def validate(request: Request) -> None:
+    """Mistakes that should be named before anything is read or paid for."""
+    steps_for(request.config.checks)
+    if request.out is not None:
+        nearest = next(path for path in (request.out, *request.out.absolute().parents) if path.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise InputError(f"{nearest}: not a folder that you can write to. Give another --out.")
 
 
 def run_steps(request: Request, paper: Paper, repo: Repo | None) -> Bundle:

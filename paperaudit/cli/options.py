@@ -72,3 +72,17 @@ def exit_code(audit: "Audit", fail_on: str) -> int:
     failing = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
     standing = (finding for finding in audit.findings if not finding.decision or finding.decision.verdict != "reject")
     return FINDINGS if any(finding.severity in failing for finding in standing) else DONE
+
+
+def show_progress() -> None:
+    """Our own progress lines go to stderr. Prefect's and DSPy's logs do not."""
+    import logging
+
+    log = logging.getLogger("paperaudit")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+
+
+def batch_advice(folder: Path) -> str:
+    return f"Send {folder}/requests*.jsonl to the model, save the results there as answers*.jsonl, and run this again."

@@ -1,0 +1,46 @@
+"""Content keys: when two of them are equal, so are the results."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.home import CONFIGS
+from paperaudit.modules.records.base import digest
+from paperaudit.modules.records.result import Result
+
+# These change how fast or how far a run gets, and not what it finds.
+_PACE = {"batch", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds", "max_tokens", "max_cost"}
+
+
+@cache
+def release_key() -> str:
+    """Of the installed source and its data, as the version number stays the same between commits."""
+    folders = (Path(__file__).parents[1], CONFIGS)
+    files = sorted(path for folder in folders for path in folder.rglob("*.*") if "__pycache__" not in path.parts)
+    return digest(*(path.read_bytes() for path in files if path.is_file()))
+
+
+def config_key(config: Config) -> str:
+    """Of the settings, and of the files that they name."""
+    settings = config.model_dump(exclude={"model": _PACE, "conference": True, "task_retries": True})
+    return digest(repr(settings), *(path.read_bytes() for path in _paths(settings) if path.is_file()))
+
+
+def step_key(step: Step, context: Context, earlier: Mapping[str, Result]) -> str | None:
+    """None for a step that reads more than its inputs: the output folder, or the web."""
+    if "folder" in step.needs or context.config.online:
+        return None
+    inputs = context.paper.digest, context.paper.model_dump_json(include={"passages"})
+    results = (result.model_dump_json(exclude={"calls"}) for result in earlier.values())
+    code = context.repo.digest if context.repo else ""
+    return digest(release_key(), config_key(context.config), step.name, *inputs, code, *results)
+
+
+def _paths(value: object) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _paths(item)
