@@ -8,7 +8,13 @@ LOOKUPS = "citations.lookups"
 
 
 def rules(context: Context) -> Result:
-    return Result(status="skipped", reason="not built yet")
+    from paperaudit.modules.citations.entries import entry_faults
+    from paperaudit.modules.citations.linking import link_citations
+
+    if not context.paper.references:
+        return Result(status="skipped", reason="no reference list was found")
+    linked = link_citations(context.paper, context.anchors)
+    return Result(findings=(*linked.findings, *entry_faults(context.paper, context.anchors)), notes=linked.notes)
 
 
 def lookups(context: Context) -> Result:

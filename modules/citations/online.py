@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from paperaudit.modules.checks.interface import Context
+from paperaudit.modules.citations.findings import entry_quote
 from paperaudit.modules.citations.matcher import Lookup, Matcher
 from paperaudit.modules.concurrency import gather
 from paperaudit.modules.lookup.catalogues import open_catalogues
@@ -50,10 +51,7 @@ def finding_of(context: Context, lookup: Lookup) -> Finding | None:
         suggestion, weight = "Cite another source, or say that this one was retracted.", 0.6
     else:
         return None
-    quote = (
-        context.anchors.find(reference.text) if reference.passage is None else context.anchors.cite(reference.passage)
-    )
-    if quote is None:
+    if (quote := entry_quote(reference, context.anchors)) is None:
         return None
     return Finding(
         check="citations",
