@@ -1,11 +1,17 @@
 """Prefect's environment. It is read once, at import, so this runs first."""
 
 import os
+import tomllib
+from contextlib import suppress
+from pathlib import Path
 
+from paperaudit.modules.errors import InputError
 from paperaudit.modules.home import home
+from paperaudit.modules.server import running_api, secret
 
 
 def configure() -> None:
+    _refuse_foreign_settings()
     os.environ.update(
         DO_NOT_TRACK="1",
         PREFECT_SERVER_ANALYTICS_ENABLED="false",
@@ -25,3 +31,25 @@ def configure() -> None:
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
     os.makedirs(os.environ["PREFECT_HOME"], exist_ok=True)  # noqa: PTH103
+    if not os.environ.get("PREFECT_API_URL"):
+        use_own_server(running_api())
+
+
+def use_own_server(api: str | None) -> None:
+    """None is a temporary server. It shares the database and its gates, so it requires the secret too."""
+    os.environ["PREFECT_API_AUTH_STRING"] = os.environ["PREFECT_SERVER_API_AUTH_STRING"] = secret()
+    if api:
+        os.environ["PREFECT_API_URL"] = api
+
+
+def _refuse_foreign_settings() -> None:
+    """Prefect takes settings from the working folder. They could send runs elsewhere, or name code to import."""
+    tests = {
+        "prefect.toml": bool,
+        ".env": lambda text: "prefect_" in text.lower(),
+        "pyproject.toml": lambda text: "prefect" in tomllib.loads(text).get("tool", {}),
+    }
+    for name, holds_settings in tests.items():
+        with suppress(OSError, ValueError):
+            if Path(name).is_file() and holds_settings(Path(name).read_text(errors="replace")):
+                raise InputError(f"{Path(name).absolute()} holds Prefect settings. Run paperaudit from another folder.")

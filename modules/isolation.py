@@ -12,8 +12,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 from paperaudit.modules.config.limits import Limits
@@ -48,7 +48,7 @@ class Child:
     def call(self, function: Callable[..., T], *args: Any) -> T:
         if self._calls == _CALLS_PER_PROCESS:  # what C libraries leak is given back
             self.close()
-        message = pickle.dumps((function, args, self._seconds))
+        message, start = pickle.dumps((function, args, self._seconds)), time.monotonic()
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         self._calls += 1
@@ -59,7 +59,7 @@ class Child:
         except (EOFError, BrokenPipeError, pickle.UnpicklingError) as broken:
             code = process.wait()
             self.close()
-            raise StoppedError(self._cause(code)) from broken
+            raise StoppedError(self._cause(code, time.monotonic() - start)) from broken
         except BaseException:
             self.close()
             raise
@@ -91,11 +91,26 @@ class Child:
         pipe = subprocess.PIPE
         return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
 
-    def _cause(self, code: int) -> str:
-        if code == -signal.SIGALRM:
+    def _cause(self, code: int, seconds: float) -> str:
+        if code == -signal.SIGALRM and seconds >= self._seconds:
             return f"took more than {self._seconds} s. Raise {self._seconds_key}, or check the input."
+        if code == -signal.SIGALRM:
+            return "reading it took too long. Raise limits.read_seconds, or check the input."
         how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
         return f"its process crashed ({how}). The input may be damaged, or need more than limits.memory_mb."
+
+
+@contextmanager
+def reading_limit(seconds: int) -> Iterator[None]:
+    """Within a child's call, a shorter time for the part that reads the input. Elsewhere it does nothing."""
+    left, start = signal.getitimer(signal.ITIMER_REAL)[0], time.monotonic()
+    if shorter := seconds < left:
+        signal.alarm(seconds)
+    try:
+        yield
+    finally:
+        if shorter:
+            signal.setitimer(signal.ITIMER_REAL, max(left - (time.monotonic() - start), 0.1))
 
 
 def serve(memory_mb: int, parent: int) -> None:

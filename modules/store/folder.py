@@ -23,14 +23,14 @@ class _Inputs(Record):
 
 def save(bundle: Bundle, out: Path) -> None:
     """If this fails or is interrupted, `load` still gives the previous audit."""
-    from paperaudit.modules.store.tables import SCHEMAS, parquet_of
+    from paperaudit.modules.store.tables import SCHEMAS, parquet_of, table_of
 
     audit, kept = bundle.audit, _inputs_file(out, bundle.audit)
     inputs = _Inputs(paper=bundle.paper, repo=bundle.repo).model_dump_json().encode()
     write_together(
         {
             out / AUDIT: audit.model_dump_json(indent=1) + "\n",
-            **{out / f"{name}.parquet": parquet_of(audit, name) for name in SCHEMAS},
+            **{out / f"{name}.parquet": parquet_of(table_of(audit, name)) for name in SCHEMAS},
             kept: gzip.compress(inputs, compresslevel=1, mtime=0),
         }
     )

@@ -1,6 +1,6 @@
 """An audit's Parquet tables. Their columns are fixed, so that empty tables and many papers read as one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -48,7 +48,24 @@ SCHEMAS = {
         claims=pa.list_(TEXT),
         decision=TEXT,
     ),
-    "plan": schema_of(id=TEXT, title=TEXT, priority=TEXT),
+    "plan": schema_of(
+        id=TEXT,
+        title=TEXT,
+        source=TEXT,
+        mode=TEXT,
+        priority=TEXT,
+        state=TEXT,
+        reason=TEXT,
+        setup=pa.list_(TEXT),
+        commands=pa.list_(TEXT),
+        claims=pa.list_(TEXT),
+        targets=_records(name=TEXT, value=TEXT),
+        decided_by=TEXT,
+        verdict=TEXT,
+        comparisons=_records(target=TEXT, stated=TEXT, measured=REAL, verdict=TEXT, reason=TEXT),
+        sandboxed=FLAG,
+        log=TEXT,
+    ),
     "calls": schema_of(
         key=TEXT,
         step=TEXT,
@@ -61,17 +78,23 @@ SCHEMAS = {
         accepted=FLAG,
     ),
 }
+_FLATTEN: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "findings": lambda row: row | {"decision": row["decision"] and row["decision"]["verdict"]},
+    "plan": lambda row: row | (row["outcome"] or {}) | {"decided_by": row["approval"] and row["approval"]["by"]},
+}
 
 
-def parquet_of(audit: Audit, name: str) -> bytes:
+def table_of(audit: Audit, name: str) -> Any:
     rows = [record.model_dump(mode="json") | {"paper_id": audit.paper_id} for record in getattr(audit, name)]
-    if name == "findings":
-        rows = [row | {"decision": row["decision"] and row["decision"]["verdict"]} for row in rows]
-    return parquet_from(rows, SCHEMAS[name])
+    return table_from(map(_FLATTEN.get(name, dict), rows), SCHEMAS[name])
 
 
-def parquet_from(rows: Iterable[Mapping[str, Any]], schema: Any) -> bytes:
+def table_from(rows: Iterable[Mapping[str, Any]], schema: Any) -> Any:
     """Keys that the schema lacks are left out."""
+    return pa.Table.from_pylist([{**row, "schema_version": SCHEMA_VERSION} for row in rows], schema)
+
+
+def parquet_of(table: Any) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(pa.Table.from_pylist([{**row, "schema_version": SCHEMA_VERSION} for row in rows], schema), sink)
+    pq.write_table(table, sink)
     return bytes(sink.getvalue())

@@ -1,0 +1,81 @@
+"""Where a conference keeps what, under its output folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from paperaudit.modules.conference.records import Entry, Outcome
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.records.base import Record
+from paperaudit.modules.store.atomic import write_atomic
+
+STATE = ".conference"
+
+
+@dataclass(frozen=True)
+class Layout:
+    out: Path
+
+    @property
+    def state(self) -> Path:
+        return self.out / STATE
+
+    def audit(self, paper_id: str) -> Path:
+        return self.out / "papers" / paper_id
+
+    @property
+    def runs(self) -> Path:
+        return self.state / "runs"
+
+    def lock(self, paper_id: str) -> Path:
+        return self.state / "locks" / paper_id
+
+    def outcome(self, paper_id: str) -> Outcome | None:
+        try:
+            return Outcome.model_validate_json(self._outcome_file(paper_id).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    def record(self, outcome: Outcome) -> Outcome:
+        write_atomic(self._outcome_file(outcome.id), outcome.model_dump_json())
+        return outcome
+
+    def record_failure(self, paper_id: str, run: str, reason: str, config_fault: bool = False) -> Outcome:
+        """The findings seen so far are kept, so that the next audit can still tell what is new."""
+        seen = earlier.seen if (earlier := self.outcome(paper_id)) else None
+        return self.record(
+            Outcome(id=paper_id, run=run, state="failed", reason=reason, seen=seen, config_fault=config_fault)
+        )
+
+    def _outcome_file(self, paper_id: str) -> Path:
+        return self.state / "outcomes" / f"{paper_id}.json"
+
+
+class Job(Record):
+    """What any process needs to audit papers for one run."""
+
+    out: Path
+    run: str
+    config: Config
+    key: str
+    """Of the config and our version."""
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.out)
+
+    @property
+    def shared(self) -> Path:
+        """The run's budget, rate limits and shards."""
+        return self.layout.runs / self.run
+
+    def request(self, entry: Entry) -> Request:
+        out = self.layout.audit(entry.id)
+        return Request(paper=entry.paper, config=self.config, out=out, paper_id=entry.id, shared=self.shared)
+
+    def result(self, entry: Entry) -> Outcome | None:
+        """The paper's outcome, if this run has given it one."""
+        outcome = self.layout.outcome(entry.id)
+        return outcome if outcome and outcome.run == self.run else None

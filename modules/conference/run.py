@@ -1,0 +1,94 @@
+"""One run over a conference's folder, which no other run may touch meanwhile."""
+
+import secrets
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from paperaudit.modules.conference.changes import is_current
+from paperaudit.modules.conference.layout import Job, Layout
+from paperaudit.modules.conference.records import Entry, Outcome
+from paperaudit.modules.conference.results import Results, write_results
+from paperaudit.modules.conference.sources import is_remote, read_source
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.errors import InputError
+from paperaudit.modules.lm.batch import Batch
+from paperaudit.modules.pipeline.keys import config_key, release_key
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.run import validate
+from paperaudit.modules.records.base import digest
+
+_COMPARED_AT_ONCE = 4
+
+
+@dataclass
+class Run:
+    job: Job
+    source: str
+    entries: list[Entry]
+    due: list[Entry]
+    """New, changed, or not finished before."""
+    watcher: Callable[[Outcome], None] = lambda outcome: None
+    _refusals: Counter[str | None] = field(default_factory=Counter)
+
+    def report(self, outcome: Outcome) -> None:
+        """A refusal that two papers share, such as of a key, would be every paper's. It ends the run."""
+        self.watcher(outcome)
+        if outcome.config_fault:
+            self._refusals[outcome.reason] += 1
+            if self._refusals[outcome.reason] >= min(2, len(self.due)):
+                raise InputError(outcome.reason)
+
+    def finish(self) -> Results:
+        if folder := self.job.config.model.batch:
+            Batch(folder).finish()
+        return write_results(self.job, self.source, self.entries, {entry.id for entry in self.due})
+
+
+@contextmanager
+def open_run(source: str, out: Path, config: Config) -> Iterator[Run]:
+    validate(Request(paper=source, config=config, out=out))
+    job = new_job(out, config)
+    entries = None if is_remote(source) else read_source(source, config, job.layout)  # a typo creates no folder
+    with _locked(job.layout):
+        shutil.rmtree(job.layout.runs, ignore_errors=True)
+        entries = entries or read_source(source, config, job.layout)
+        if config.model.batch:
+            Batch(config.model.batch).start()
+        job.shared.mkdir(parents=True)
+        try:
+            yield Run(job, source, entries, due_papers(job, entries))
+        finally:
+            shutil.rmtree(job.shared, ignore_errors=True)
+
+
+def new_job(out: Path, config: Config) -> Job:
+    key = digest(release_key(), config_key(config))
+    return Job(out=out.expanduser().absolute(), run=secrets.token_hex(6), config=config, key=key)
+
+
+def due_papers(job: Job, entries: list[Entry]) -> list[Entry]:
+    with ThreadPoolExecutor(_COMPARED_AT_ONCE) as pool:
+        current = list(pool.map(partial(is_current, job), entries))
+    return [entry for entry, skip in zip(entries, current, strict=True) if not skip]
+
+
+@contextmanager
+def _locked(layout: Layout) -> Iterator[None]:
+    """The system releases the lock of a process that dies, so none is ever left behind."""
+    lock = FileLock(layout.state / "lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"{layout.out} is in use by another run. Wait for it, or give another --out.") from error
+    try:
+        yield
+    finally:
+        lock.release()
