@@ -2,20 +2,28 @@
 
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
 from paperaudit.modules.config.root import Config
 from paperaudit.modules.records.bundle import Bundle
 from paperaudit.modules.report.markdown import markdown_report
 from paperaudit.modules.report.spreadsheet import findings_csv
 from paperaudit.modules.review.decisions import apply_decisions
-from paperaudit.modules.store.atomic import write_atomic
+from paperaudit.modules.store.atomic import write_together
 from paperaudit.modules.store.folder import save
+
+REPORT = "report.html"
 
 
 def publish(bundle: Bundle, out: Path, config: Config) -> Bundle:
     """The bundle comes back with the decisions stored in `out` on its findings."""
     bundle = bundle.model_copy(update={"audit": apply_decisions(bundle.audit, out)})
-    reports = {"report.md": markdown_report(bundle.audit), "findings.csv": findings_csv(bundle.audit)}
+    text = markdown_report(bundle.audit)
+    reports = {
+        out / REPORT: "<!doctype html><meta charset=utf-8>" + MarkdownIt("js-default").render(text),
+        out / "report.md": text,
+        out / "findings.csv": findings_csv(bundle.audit),
+    }
     save(bundle, out)
-    for name, text in reports.items():
-        write_atomic(out / name, text)
+    write_together(reports)
     return bundle
