@@ -1,5 +1,6 @@
 """The flow of many papers."""
 
+import textwrap
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -9,7 +10,6 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
-from paperaudit.flows.artifacts import inert
 from paperaudit.flows.papers import audit_papers, mark_lost
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.gates import gates_to_open, mark_opened
@@ -58,7 +58,7 @@ def _conduct(run: Run, work_pool: str | None) -> Results:
         audit_papers(run.job, run.due, Crew(run.job), run.report)
     results = run.finish()
     lines = [*summary_lines(results), f"Index: {run.job.out / INDEX}"]
-    create_markdown_artifact("\n".join(f"- {inert(line)}" for line in lines), description="Summary")
+    create_markdown_artifact(textwrap.indent("\n".join(lines), "    "), description="Summary")  # code, so inert
     latest.unlink()
     return results
 

@@ -12,11 +12,13 @@ from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLi
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import TerminationSignal
 from prefect.runner import Runner
+from prefect.runtime import flow_run
 from prefect.schedules import Cron
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 
 from paperaudit.flows import server
+from paperaudit.flows.audit import audit_flow
 from paperaudit.flows.conference import conference_flow
 from paperaudit.flows.runtime import use_own_server
 from paperaudit.modules.conference.sources import rooted
@@ -35,17 +37,11 @@ _POLL_SECONDS = 2
 @flow(name="audit", flow_run_name=lambda: _paper_name())
 def served_audit(paper: str, out: str, code: str | None = None, config: str | None = None) -> None:
     """Audit one paper. Paths are those of the machine that serves."""
-    from paperaudit.flows.audit import audit_flow
-    from paperaudit.modules.lm.batch import batching
-
     settings = load_config(Path(config) if config else None)
-    with batching(settings.model.batch):
-        audit_flow.fn(Request(paper=paper, code=code or None, config=settings, out=Path(out).expanduser().absolute()))
+    audit_flow.fn(Request(paper=paper, code=code or None, config=settings, out=Path(out).expanduser().absolute()))
 
 
 def _paper_name() -> str:
-    from prefect.runtime import flow_run
-
     return Path(flow_run.parameters["paper"]).stem
 
 

@@ -9,17 +9,19 @@ from paperaudit.modules.errors import InputError
 from paperaudit.modules.home import home
 from paperaudit.modules.server import running_api, secret
 
+PRIVACY = {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    # Users run us inside the repository under audit, and Prefect's server would import from it.
+    "PYTHONSAFEPATH": "1",
+}
+
 
 def configure() -> None:
     _refuse_foreign_settings()
-    os.environ.update(
-        DO_NOT_TRACK="1",
-        PREFECT_SERVER_ANALYTICS_ENABLED="false",
-        PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS="false",
-        PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
-        # Users run us inside the repository under audit, and Prefect's server would import from it.
-        PYTHONSAFEPATH="1",
-    )
+    os.environ.update(PRIVACY)
     defaults = {
         "PREFECT_HOME": str(home() / "prefect"),
         "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",

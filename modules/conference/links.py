@@ -19,13 +19,15 @@ _OURS = re.compile(
     rf"|\bwe (?:\w+ ){{0,3}}(?:releas|provid|publish|open[- ]?sourc|shar|ma[kd])\w* .{{0,80}}\b{_CODE}\b"
     rf"|\b{_CODE}\b.{{0,100}}\b(?:reproduc|replicat|this (?:paper|work|study|article)|our )"
     rf"|^\W*\d*\W*(?:(?:the|all|full|source|data|models?|and),? ){{0,4}}{_CODE}"
-    rf"(?:(?:,| and| &) [\w -]{{1,40}}?){{0,3}}(?: ?:| at\b|(?: (?:is|are|can|will|has|have|be|been|made|\w+ly))* {_OFFERED})",
+    rf"(?:(?:,| and| &) [\w -]{{1,40}}?){{0,3}}"
+    rf"(?: ?:| at\b|(?: (?:is|are|can|will|has|have|be|been|made|\w+ly))* {_OFFERED})",
     re.IGNORECASE,
 )
 _THEIRS = re.compile(
     r"\b(?:we (?:\w+ )?(?:us|adopt|adapt|follow|modif|borrow|buil[dt]|extend|employ|utili[sz]|r[au]n|thank)\w*"
     r"|(?:based|builds?|built|relies) (?:\w+ )?(?:on|upon)|(?:adapted|taken|borrowed|derived|forked|obtained) from"
-    r"|(?:provided|released|published) by|(?:code|implementation)\w* (?:\w+ )?uses|using the|their|authors['’]?|original|official)\b",
+    r"|(?:provided|released|published) by|(?:code|implementation)\w* (?:\w+ )?uses"
+    r"|using the|their|authors['’]?|original|official)\b",
     re.IGNORECASE,
 )
 _AVAILABILITY = re.compile(r"availability|reproducibility", re.IGNORECASE)
