@@ -17,11 +17,17 @@ _LARGEST_FILE = 1_000_000
 
 
 def load_config(path: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Config:
-    """Relative paths in the file are read from the file's folder. An override of None changes nothing."""
+    """An override of None changes nothing."""
     config = _validate(read_mapping(CONFIGS / "default.yaml"), "the default configuration")
     if path is not None:
-        config = _rooted(override(config, read_mapping(path), str(path)), path.absolute().parent)
+        config = under_file(config, path)
     return override(config, overrides) if overrides else config
+
+
+def under_file(config: Config, path: Path) -> Config:
+    """Relative paths in the file are read from the file's folder."""
+    changed: Config = _rooted(override(config, read_mapping(path), str(path)), path.absolute().parent)
+    return changed
 
 
 def override(config: Config, changes: Mapping[str, Any], origin: str = "options") -> Config:

@@ -1,5 +1,6 @@
 """How a step asks a role's question: from the store, a batch or the provider, within the budget."""
 
+import importlib
 import json
 import pkgutil
 from collections.abc import Iterable, Mapping
@@ -48,9 +49,8 @@ class Models:
     @classmethod
     def open(cls, config: ModelConfig, shared: Path) -> "Models":
         """For one audit. `shared` holds the budget and rate limit, which other audits may use too."""
-        known = [*get_args(Side), *(module.name for module in pkgutil.iter_modules([str(_ROLES)]))]
         for name in config.overrides:
-            if name not in known:
+            if name not in get_args(Side) and name not in _role_names():
                 raise InputError(f"model.overrides: `{name}` is no side or role. docs/models.md lists them.")
             choose(config, name)
         with _FIRST_IMPORT:  # DSPy loads its parts lazily, which is not safe from several threads at once
@@ -148,3 +148,10 @@ class Models:
     def _wait_turn(self) -> None:
         if self.config.requests_per_minute:
             wait_turn(self.shared, "model", 60 / self.config.requests_per_minute)
+
+
+def _role_names() -> set[str]:
+    with _FIRST_IMPORT:
+        names = (found.name for found in pkgutil.iter_modules([str(_ROLES)]))
+        modules = [importlib.import_module(f"paperaudit.modules.roles.{name}") for name in names]
+    return {value.name for module in modules for value in vars(module).values() if isinstance(value, Role)}

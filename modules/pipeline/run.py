@@ -36,9 +36,13 @@ def validate(request: Request) -> None:
     """Mistakes that should be named before anything is read or paid for."""
     steps_for(request.config.checks)
     if request.out is not None:
-        nearest = next(path for path in (request.out, *request.out.absolute().parents) if path.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise InputError(f"{nearest}: not a folder that you can write to. Give another --out.")
+        require_writable(request.out)
+
+
+def require_writable(out: Path) -> None:
+    nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest}: not a folder that you can write to. Give another --out.")
 
 
 def run_steps(request: Request, paper: Paper, repo: Repo | None) -> Bundle:

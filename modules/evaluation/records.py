@@ -1,0 +1,60 @@
+"""What an evaluation takes in and gives out."""
+
+from typing import Literal
+
+from paperaudit.modules.records.base import Record
+from paperaudit.modules.records.finding import DiscrepancyType, Severity
+from paperaudit.modules.records.result import Call
+
+Grade = Literal["matched", "valid", "trivial", "wrong"]
+
+
+class Known(Record):
+    """A discrepancy that the dataset lists."""
+
+    id: str
+    description: str
+    type: DiscrepancyType | None = None
+
+
+class Pair(Record):
+    id: str
+    paper: str
+    code: str
+    known: tuple[Known, ...]
+
+
+class Graded(Record):
+    """A method's finding, as the judge saw it."""
+
+    id: str
+    rank: int
+    severity: Severity
+    observation: str
+    grade: Grade
+    reason: str
+
+
+class Sought(Record):
+    """A known discrepancy, and the rank of the first finding that reports it."""
+
+    id: str
+    type: DiscrepancyType | None
+    rank: int | None = None
+    reason: str = ""
+
+
+class Outcome(Record):
+    """One method on one pair. A method that failed has missed everything."""
+
+    paper_id: str
+    method: str
+    status: Literal["judged", "failed", "unjudged", "pending"]
+    reason: str = ""
+    findings: tuple[Graded, ...] = ()
+    references: tuple[Sought, ...] = ()
+    calls: tuple[Call, ...] = ()
+
+    @property
+    def tokens(self) -> int:
+        return sum(call.input_tokens + call.output_tokens for call in self.calls)

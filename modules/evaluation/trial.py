@@ -1,0 +1,55 @@
+"""Every method on one pair, and then the judge."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.errors import InputError, ModelError, PendingError, UnavailableError
+from paperaudit.modules.evaluation.judging import judge
+from paperaudit.modules.evaluation.records import Outcome, Pair, Sought
+from paperaudit.modules.pipeline.inputs import read_isolated
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.run import open_context, run_steps
+from paperaudit.modules.records.audit import Audit
+from paperaudit.modules.report.publish import publish
+
+
+def run_pair(pair: Pair, methods: Mapping[str, Config], config: Config, out: Path, shared: Path) -> list[Outcome]:
+    """`config` sets the judge. Each method's audit is kept, with its report, under `out`."""
+    request = Request(paper=pair.paper, code=pair.code, config=config, paper_id=pair.id, shared=shared)
+    try:
+        paper, repo = read_isolated(request)
+    except (InputError, UnavailableError) as error:
+        return [Outcome(paper_id=pair.id, method=name, status="unjudged", reason=str(error)) for name in methods]
+    audits = {}
+    for name, changed in methods.items():
+        bundle = run_steps(request.model_copy(update={"config": changed}), paper, repo)
+        audits[name] = bundle.audit
+        if not _reason(bundle.audit, "pending"):
+            publish(bundle, out / "audits" / name / pair.id, changed)
+    try:
+        if waiting := next(filter(None, (_reason(audit, "pending") for audit in audits.values())), None):
+            raise PendingError(waiting)
+        with open_context(request, paper, repo) as context:
+            finished = {name: audit.findings for name, audit in audits.items() if not _reason(audit, "failed")}
+            judged = judge(context, pair.known, finished)
+    except (PendingError, ModelError) as error:
+        status = "pending" if isinstance(error, PendingError) else "unjudged"
+        return [Outcome(paper_id=pair.id, method=name, status=status, reason=str(error)) for name in methods]
+    missed = [Sought(id=item.id, type=item.type) for item in pair.known]
+    return [
+        Outcome(
+            paper_id=pair.id,
+            method=name,
+            status="judged" if name in judged else "failed",
+            reason=_reason(audit, "failed"),
+            findings=tuple(judged[name][0]) if name in judged else (),
+            references=tuple(judged[name][1] if name in judged else missed),
+            calls=audit.calls,
+        )
+        for name, audit in audits.items()
+    ]
+
+
+def _reason(audit: Audit, status: str) -> str:
+    return next((check.reason or status for check in audit.checks if check.status == status), "")
