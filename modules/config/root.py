@@ -10,6 +10,7 @@ from paperaudit.modules.config.lookup import LookupConfig
 from paperaudit.modules.config.model import ModelConfig
 from paperaudit.modules.config.report import ReportConfig
 from paperaudit.modules.config.reproduction import ReproductionConfig
+from paperaudit.modules.config.screening import ScreeningConfig
 from paperaudit.modules.config.section import Section
 from paperaudit.modules.config.settings import SettingsConfig
 
@@ -21,6 +22,7 @@ class Config(Section):
     model: ModelConfig = Field(default_factory=ModelConfig)
     code: CodeConfig = Field(default_factory=CodeConfig)
     settings: SettingsConfig = Field(default_factory=SettingsConfig)
+    screening: ScreeningConfig = Field(default_factory=ScreeningConfig)
     lookup: LookupConfig = Field(default_factory=LookupConfig)
     reproduction: ReproductionConfig = Field(default_factory=ReproductionConfig)
     conference: ConferenceConfig = Field(default_factory=ConferenceConfig)

@@ -14,7 +14,7 @@ class Inconsistency(Fault):
 
 
 class Inconsistencies(BaseModel):
-    faults: list[Inconsistency] = Field(description="At most 10, the most important first. May be empty.")
+    faults: list[Inconsistency] = Field(description="At most 8, the most important first. May be empty.")
 
 
 class FindInconsistencies(dspy.Signature):

@@ -29,7 +29,7 @@ Uses = dict[str, list[tuple[int, re.Match[str]]]]
 
 
 def slips(paper: Paper, anchors: PaperAnchors) -> tuple[Finding, ...]:
-    return capped([*_misspellings(paper, anchors), *_doubled(paper, anchors)], most=4, warnings=4).findings
+    return capped([*_misspellings(paper, anchors), *_doubled(paper, anchors)], errors=4, warnings=8).findings
 
 
 def _misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
