@@ -9,8 +9,12 @@ from paperaudit.modules.records.evidence import CodeEvidence, LogEvidence, Paper
 
 Mode = Literal["analysis", "evaluation", "training"]
 Priority = Literal["high", "medium", "low"]
-BlockerKind = Literal["missing_code", "missing_weights", "restricted_data", "wet_lab", "resources", "same_blocker"]
-State = Literal["waiting", "blocked", "over_budget", "approved", "rejected", "expired", "ran", "could_not_run"]
+BlockerKind = Literal[
+    "missing_code", "missing_weights", "missing_data", "restricted_data", "wet_lab", "resources", "same_blocker"
+]
+State = Literal[
+    "waiting", "blocked", "over_budget", "approved", "rejected", "expired", "running", "ran", "could_not_run"
+]
 Grade = Literal["pass", "warning", "error"]
 
 
@@ -66,6 +70,27 @@ class Grant(Record):
     gpu: bool = False
 
 
+class Recipe(Record):
+    """All that a run executes."""
+
+    setup: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    patch: str = ""
+
+
+class Offer(Record):
+    """What a person is shown and decides on."""
+
+    entry: str
+    recipe: Recipe
+    planned: Recipe
+    """The entry's own. It differs from `recipe` where a repair is offered."""
+    code: str
+    """The hash of every file that a run would be given."""
+    configured: Grant
+    """The configuration's limits."""
+
+
 class Approval(Record):
     """A person's decision on one entry. The name is self-declared."""
 
@@ -75,14 +100,12 @@ class Approval(Record):
     at: datetime
     via: Literal["command line", "dashboard"]
     note: str = ""
-    setup: tuple[str, ...]
-    commands: tuple[str, ...]
-    patch: str = ""
-    code: str
-    """The hash of every file that a run would be given."""
+    offer: Offer
     grant: Grant
     start: datetime | None = None
     expires: datetime
+    seal: str = ""
+    """Made with the user's secret, so that a file that was edited, or came with a repository, approves nothing."""
 
 
 class Comparison(Record):
@@ -109,6 +132,8 @@ class Outcome(Record):
     sandboxed: bool = True
     repairs: tuple[str, ...] = ()
     """Dependency pins that were added to the approved set-up."""
+    proposal: Recipe | None = None
+    """A repair that waits for an approval of its own."""
 
 
 class PlanEntry(Record):

@@ -1,0 +1,36 @@
+"""The planner's own entries, kept apart from a user's edits so that an edit can be taken back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.errors import InputError
+from paperaudit.modules.records.base import Record
+from paperaudit.modules.records.plan import PlanEntry
+from paperaudit.modules.store.atomic import write_atomic
+
+PROPOSAL = "runs/proposal.json"
+_KEPT = {"reproduction", "ignore", "report"}
+
+
+class Proposal(Record):
+    schema_version: Literal[1] = 1
+    entries: tuple[PlanEntry, ...]
+    config: dict[str, Any]
+    """What later commands need of the audit's configuration. Never the model: using one is asked for each time."""
+
+
+def save_proposal(out: Path, entries: Sequence[PlanEntry], config: Config) -> None:
+    kept = config.model_dump(mode="json", include=_KEPT, exclude_unset=True)
+    (out / PROPOSAL).parent.mkdir(parents=True, exist_ok=True)
+    write_atomic(out / PROPOSAL, Proposal(entries=tuple(entries), config=kept).model_dump_json(indent=1))
+
+
+def load_proposal(out: Path) -> Proposal:
+    try:
+        return Proposal.model_validate_json((out / PROPOSAL).read_bytes())
+    except (FileNotFoundError, ValidationError) as error:
+        raise InputError(f"{out / PROPOSAL} is missing or of another version. Run `paperaudit audit` again.") from error
