@@ -6,18 +6,142 @@ from pathlib import Path, PurePosixPath
 from paperaudit.modules.code.languages import CODE_LANGUAGES, language_of
 
 _TOOL_FOLDERS = frozenset(
-    ".git .hg .svn __pycache__ .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache .tox .idea .vscode __MACOSX".split()
+    [
+        ".git",
+        ".hg",
+        ".svn",
+        "__pycache__",
+        ".ipynb_checkpoints",
+        ".mypy_cache",
+        ".pytest_cache",
+        ".ruff_cache",
+        ".tox",
+        ".idea",
+        ".vscode",
+        "__MACOSX",
+        ".Rproj.user",
+        ".quarto",
+        ".DS_Store",
+    ]
 )
+_GENERATED_FOLDER = re.compile(r"/(?:_freeze|_book|_site|site_libs|[^/]*_files/libs|[^/]*\.egg-info)$")
 _DEPENDENCY_FOLDERS = frozenset({"node_modules", "site-packages", "renv", "packrat"})
 _SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".docker", ".secrets", "secrets"})
 _DATA = frozenset(
-    "csv tsv jsonl ndjson arff dat data log out err svg eps ps pgf html htm xml css map lock vocab bpe conll conllu "
-    "fasta fa smi sdf pdb obj ply off geojson graphml gml mtx edgelist aux toc blg fls fdb_latexmk".split()
+    [
+        "csv",
+        "tsv",
+        "jsonl",
+        "ndjson",
+        "arff",
+        "dat",
+        "data",
+        "log",
+        "out",
+        "err",
+        "svg",
+        "eps",
+        "ps",
+        "pgf",
+        "html",
+        "htm",
+        "xml",
+        "css",
+        "map",
+        "lock",
+        "vocab",
+        "bpe",
+        "conll",
+        "conllu",
+        "fasta",
+        "fa",
+        "smi",
+        "sdf",
+        "pdb",
+        "obj",
+        "ply",
+        "off",
+        "geojson",
+        "graphml",
+        "gml",
+        "mtx",
+        "edgelist",
+        "smiles",
+        "scss",
+        "csl",
+        "aux",
+        "toc",
+        "nav",
+        "snm",
+        "blg",
+        "fls",
+        "fdb_latexmk",
+    ]
 )
 _BINARY = frozenset(
-    "png jpg jpeg gif bmp tif tiff webp ico pdf zip gz tgz bz2 xz tar 7z npy npz pkl pickle pt pth ckpt safetensors h5 "
-    "hdf5 mat rds rda rdata parquet feather bin so o a dll exe jar class pyc mp3 mp4 wav avi ttf otf woff woff2 xls "
-    "xlsx doc docx ppt pptx onnx jls jld2 db sqlite".split()
+    [
+        "png",
+        "jpg",
+        "jpeg",
+        "gif",
+        "bmp",
+        "tif",
+        "tiff",
+        "webp",
+        "ico",
+        "pdf",
+        "zip",
+        "gz",
+        "tgz",
+        "bz2",
+        "xz",
+        "tar",
+        "7z",
+        "npy",
+        "npz",
+        "pkl",
+        "pickle",
+        "pt",
+        "pth",
+        "ckpt",
+        "safetensors",
+        "h5",
+        "hdf5",
+        "mat",
+        "rds",
+        "rda",
+        "rdata",
+        "parquet",
+        "feather",
+        "bin",
+        "so",
+        "o",
+        "a",
+        "dll",
+        "exe",
+        "jar",
+        "class",
+        "pyc",
+        "mp3",
+        "mp4",
+        "wav",
+        "avi",
+        "ttf",
+        "otf",
+        "woff",
+        "woff2",
+        "xls",
+        "xlsx",
+        "doc",
+        "docx",
+        "ppt",
+        "pptx",
+        "onnx",
+        "jls",
+        "jld2",
+        "db",
+        "sqlite",
+    ]
 )
 _SECRET_NAME = re.compile(
     r"\.env(?:rc|[._-].*)?|.*\.(?:env|pem|key|p12|pfx|jks|keystore|ppk|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519).*"
@@ -49,6 +173,8 @@ def folder_reason(folder: Path) -> str | None:
         return "secret"
     if folder.name in _DEPENDENCY_FOLDERS or (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists():
         return "installed packages"
+    if _GENERATED_FOLDER.search(folder.as_posix()):
+        return "generated"
     if (folder / "audit.json").exists() and (folder / "findings.parquet").exists():
         return "an earlier audit"
     return None
@@ -59,13 +185,13 @@ def name_reason(path: str) -> str | None:
     language = language_of(path)
     if language not in CODE_LANGUAGES and _SECRET_NAME.fullmatch(name.name):
         return "secret"
-    if name.suffix[1:] in _BINARY or name.name.startswith("._") or name.name == ".ds_store":
+    if name.suffix[1:] in _BINARY or name.name.startswith("._"):
         return "binary"
     if name.suffix[1:] in _DATA or name.name in ("package-lock.json", "manifest.toml"):
         return "data"
     if language == "latex":
         return "LaTeX source"
-    return "generated" if name.name.endswith(".min.js") else None
+    return "generated" if name.name.endswith((".min.js", ".bak", ".orig", "~")) else None
 
 
 def text_reason(language: str, text: str) -> str | None:

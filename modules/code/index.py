@@ -17,7 +17,7 @@ _GREP_SECONDS = 2.0
 _LONGEST_PATTERN = 500
 _LONGEST_LINE = 400
 _NAMES_IN_MAP = 12
-_WEIGHTS = {"experiment": 1.0, "config": 1.0, "docs": 0.6, "demo": 0.5, "test": 0.4, "vendored": 0.4}
+_WEIGHTS = {"experiment": 1.0, "config": 1.0, "demo": 0.6, "docs": 0.5, "test": 0.4, "vendored": 0.4}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)?(?:e-?\d+)?")
 _BIG_REPEAT = re.compile(r"\{\d{3}|\{\d+,?\d*\}.*\{\d+,?\d*\}.*\{\d")
 
@@ -32,16 +32,17 @@ class CodeIndex:
         return [unit for file in self.repo.files for unit in units_of(file)]
 
     def map(self) -> str:
-        """A line for each file: its path, role, length and main definitions."""
+        """A line for each file: its path, role, length and main definitions. Experiments and configs come first."""
         names: dict[str, dict[str, None]] = defaultdict(dict)
         for unit in self.units:
             if unit.name:
                 names[unit.path][unit.name.partition(".")[0]] = None
         lines = []
-        for file in self.repo.files:
+        for file in sorted(self.repo.files, key=_weight, reverse=True):
             listed = list(names[file.path])
             shown = ", ".join(listed[:_NAMES_IN_MAP]) + (", ..." if len(listed) > _NAMES_IN_MAP else "")
-            lines.append(f"{file.path} ({file.role}, {len(file.lines)} lines){': ' if shown else ''}{shown}")
+            length = len(file.lines) - (not file.lines[-1])
+            lines.append(f"{file.path} ({file.role}, {length} lines){': ' if shown else ''}{shown}")
         return "\n".join(lines)
 
     def search(self, query: str, k: int = 10) -> list[Unit]:

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 _CODE = {
     "python": "py pyx pyi ipynb",
-    "r": "r rmd qmd rnw",
+    "r": "r rnw",
     "julia": "jl",
     "matlab": "m",
     "c": "c",
@@ -47,7 +47,7 @@ _CONFIG = {
     "ini": "ini cfg conf config properties",
     "prototxt": "prototxt pbtxt",
 }
-_OTHER = {"markdown": "md markdown", "make": "mk", "latex": "tex ltx bib bbl sty cls bst tikz"}
+_OTHER = {"markdown": "md markdown rmd qmd", "make": "mk", "latex": "tex ltx bib bbl sty cls bst tikz"}
 _BY_SUFFIX = {
     f".{suffix}": language for language, suffixes in (_CODE | _CONFIG | _OTHER).items() for suffix in suffixes.split()
 }
@@ -69,3 +69,7 @@ def language_of(path: str, text: str = "") -> str:
 
 def is_notebook(path: str) -> bool:
     return path.lower().endswith(".ipynb")
+
+
+def is_literate(path: str) -> bool:
+    return path.lower().endswith((".rmd", ".qmd"))

@@ -2,12 +2,35 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _TOKEN = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]")
 _LANGUAGES = {"r": "r", "julia": "julia", "matlab": "matlab", "octave": "matlab", "bash": "shell"}
 _KERNEL = re.compile(r'"language"\s*:\s*"(\w+)"')
+_CHUNK = re.compile(r"[ \t>]*```+ *\{(r|python|julia|bash|octave|stan|sql)\b", re.IGNORECASE)
+_INLINE_CODE = re.compile(r"(?<!`)`(?:r|\{(?:r|python|julia)\}) ")
+_PARAMETERS = re.compile(r"^params:.*(?:\n[ \t].*)*", re.MULTILINE)
+
+
+def read_literate(raw: str) -> tuple[str, str]:
+    """The language and text of R Markdown or Quarto. Lines of mere prose are emptied: they are often the paper."""
+    lines, engines, inside = [], [], False
+    for line in raw.split("\n"):
+        is_fence = line.lstrip(" \t>").startswith("```")
+        lines.append(line if (inside and not is_fence) or _INLINE_CODE.search(line) else "")
+        if is_fence:
+            chunk = _CHUNK.match(line)
+            inside = chunk is not None
+            engines += [chunk[1].lower()] if chunk else []
+    if not engines:
+        return "markdown", raw
+    if parameters := _PARAMETERS.search(raw):
+        first, block = raw.count("\n", 0, parameters.start()), parameters[0].split("\n")
+        lines[first : first + len(block)] = block
+    engine = Counter(engines).most_common(1)[0][0]
+    return _LANGUAGES.get(engine, engine), "\n".join(lines).rstrip("\n")
 
 
 def read_notebook(raw: str) -> tuple[str, str]:

@@ -21,6 +21,7 @@ class Links:
     def __init__(self, files: Sequence[SourceFile]) -> None:
         self._files = {file.path: file for file in files if file.language in CODE_LANGUAGES | CONFIG_LANGUAGES}
         self._by_tail: dict[str, list[str]] = defaultdict(list)
+        self._uses: dict[str, set[str]] = {}
         for path in self._files:
             parts = path.split("/")
             for start in range(len(parts)):
@@ -33,8 +34,10 @@ class Links:
         seen = set(start)
         waiting = list(seen)
         while waiting:
-            file = self._files.get(waiting.pop())
-            fresh = set(self._used_by(file)) - seen if file else set()
+            path = waiting.pop()
+            if path not in self._uses:
+                self._uses[path] = set(self._used_by(self._files[path])) if path in self._files else set()
+            fresh = self._uses[path] - seen
             seen |= fresh
             waiting += fresh
         return seen
@@ -75,6 +78,8 @@ class Links:
 
     def _find(self, name: str, origin: str) -> list[str]:
         """The file beside the one that names it, or else the nearest ones whose path ends so."""
+        if name.rpartition("/")[2] not in self._by_tail:
+            return []
         if "." not in name:
             return [name] if name in self._files else []
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin), name))

@@ -4,22 +4,27 @@ import re
 from collections.abc import Sequence
 
 from paperaudit.modules.code.languages import CODE_LANGUAGES, CONFIG_LANGUAGES, is_notebook
+from paperaudit.modules.code.libraries import copied_library_files
 from paperaudit.modules.code.reach import Links
 from paperaudit.modules.records.repo import Command, FileRole, SourceFile
 
-_VENDORED = re.compile(r"(?:^|/)_?(?:third[_-]?party|3rd[_-]?party|vendor(?:ed)?|externals?|extern|deps|submodules)/")
+_VENDORED = re.compile(
+    r"(?:^|/)(?:_?(?:third[_-]?party|3rd[_-]?party|vendor(?:ed)?|externals?|extern|deps|submodules)|_extensions)/"
+)
 # A lone test.py or test_model.py is usually an evaluation, so a name alone does not make a unit test.
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|unit_?tests?|testthat|__tests__)/|(?:^|/)(?:conftest\.py|runtests\.jl)$")
 _TEST_NAME = re.compile(r"(?:^|[/_.-])tests?[/_.-]")
 _TEST_TEXT = re.compile(r"\b(?:pytest|unittest|absltest|TestCase|gtest|junit|using Test)\b|\ndef test_\w+\(\)")
 _DEMO = re.compile(
-    r"(?:^|[/_. -])(?:demos?|tutorials?|quick_?start|playground|colab|gradio|streamlit)(?:[/_. -]|$)|(?:^|[/_])examples?[/_.]"
+    r"(?:^|[/_. -])(?:demos?|tutorials?|quick_?start|playground|colab|gradio|streamlit)(?:[/_. -]|$)"
+    r"|(?:^|[/_])examples?[/_.]"
 )
-_DOCS = re.compile(r"(?:^|/)(?:docs?|website|_site|site_libs|\.github|\.circleci)/")
+_DOCS = re.compile(r"(?:^|/)(?:docs?|website|\.github|\.circleci)/")
 _TOOLING = re.compile(
-    r"(?:^|/)(?:\.[^/]*|setup\.(?:py|cfg)|pyproject\.toml|project\.toml|package\.json|tox\.ini|mkdocs\.yml"
-    r"|(?:environment|conda)[^/]*\.ya?ml)$"
+    r"(?:^|/)(?:\.[^/]*|setup\.(?:py|cfg)|(?:pyproject|project|artifacts)\.toml|package\.json|tox\.ini"
+    r"|(?:mkdocs|_quarto|_pkgdown|environment[^/]*|conda[^/]*)\.ya?ml)$"
 )
+_PLAIN_CONFIG = re.compile(r"(?:config|param|settings|(?:^|[/_])args)[^.]*(?:\.txt)?$")
 _TRAINS = re.compile(r"train|experiment|reproduc|replicat|figure|fig_?\d|table|analy|result|paper|eval|simulat")
 _MOSTLY = 0.5
 
@@ -27,46 +32,45 @@ _MOSTLY = 0.5
 def assign_roles(files: Sequence[SourceFile], commands: Sequence[Command]) -> list[SourceFile]:
     roles = {file.path: _by_name(file) for file in files}
     code = [file for file in files if file.language in CODE_LANGUAGES]
+    for path, is_authors in copied_library_files(files, commands).items():
+        if roles[path] in ("experiment", "config", "demo") or is_authors:
+            roles[path] = "experiment" if is_authors else "vendored"
     _promote_what_is_run(files, commands, roles)
     _promote_notebooks(code, roles)
     # Whatever its folder is called, the only code there is has to be the experiment.
     for fallback in ("demo", "docs", "test", "vendored"):
-        if "experiment" not in roles.values():
+        if not any(roles[file.path] == "experiment" for file in code):
             roles |= {file.path: "experiment" for file in code if roles[file.path] == fallback}
+    roles |= {f.path: "config" for f in files if f.language in CONFIG_LANGUAGES and roles[f.path] == "experiment"}
     return [file.model_copy(update={"role": roles[file.path]}) for file in files]
 
 
 def _by_name(file: SourceFile) -> FileRole:
     path = file.path.lower()
-    is_config = file.language in CONFIG_LANGUAGES
     if _VENDORED.search(path):
         return "vendored"
-    if not (is_config or file.language in CODE_LANGUAGES or file.language in ("make", "snakemake")):
-        return "config" if file.language == "text" and re.search(r"config|param|(?:^|[/_])args", path) else "docs"
+    if file.language not in CODE_LANGUAGES | CONFIG_LANGUAGES | {"make", "snakemake"}:
+        return "config" if file.language == "text" and _PLAIN_CONFIG.search(path) else "docs"
     if _TEST_FOLDER.search(path) or (_TEST_NAME.search(path) and _TEST_TEXT.search(file.text)):
         return "test"
     if _DOCS.search(path) or _TOOLING.search(path):
         return "docs"
     if _DEMO.search(path) or is_notebook(path):
         return "demo"
-    return "config" if is_config else "experiment"
+    return "config" if file.language in CONFIG_LANGUAGES else "experiment"
 
 
 def _promote_what_is_run(files: Sequence[SourceFile], commands: Sequence[Command], roles: dict[str, FileRole]) -> None:
     """What a README or an experiment's script runs is an experiment, unless its own name says demo."""
     if "demo" not in roles.values():
         return
-    links = Links(files)
+    links = Links([file for file in files if roles[file.path] != "vendored"])
     runners = [c for c in commands if roles[c.path] == "experiment" or (roles[c.path] == "docs" and _is_readme(c.path))]
     named = {path for command in runners for path in links.named_by(command)}
     start = {path for path in named if not _DEMO.search(path.lower().rpartition("/")[2])}
-    if all(roles[file.path] != "demo" or is_notebook(file.path) for file in files):
-        reached = start  # nothing imports a notebook, so the imports need not be followed
-    else:
-        reached = links.closure(start)
-    for file in files:
-        if file.path in reached and roles[file.path] == "demo":
-            roles[file.path] = "config" if file.language in CONFIG_LANGUAGES else "experiment"
+    for path in links.closure(start):
+        if roles[path] == "demo":
+            roles[path] = "experiment"
 
 
 def _is_readme(path: str) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paperaudit.modules.code.exclusions import folder_reason, is_tool_folder, masked, name_reason, text_reason
-from paperaudit.modules.code.languages import is_notebook, language_of
-from paperaudit.modules.code.notebook import read_notebook
+from paperaudit.modules.code.languages import is_literate, is_notebook, language_of
+from paperaudit.modules.code.notebook import read_literate, read_notebook
 from paperaudit.modules.config.limits import Limits
 from paperaudit.modules.errors import InputError
 from paperaudit.modules.records.repo import LeftOut, SourceFile
@@ -70,8 +70,7 @@ def _read(place: Path, path: str, limits: Limits) -> SourceFile | str:
         size = place.stat().st_size
         if size > (limits.code_mb if is_notebook(path) else limits.code_file_mb) * MB:
             return "too large" if language_of(path) not in ("text", "json") else "data"
-        text = read_text(place)
-        language, text = read_notebook(text) if is_notebook(path) else (language_of(path, text), text)
+        language, text = _source(path, read_text(place))
     except OSError:
         return "unreadable"
     except (ValueError, RecursionError):
@@ -79,3 +78,10 @@ def _read(place: Path, path: str, limits: Limits) -> SourceFile | str:
     if len(text) > limits.code_file_mb * MB:
         return "too large"
     return text_reason(language, text) or SourceFile(path=path, language=language, role="docs", text=masked(text))
+
+
+def _source(path: str, raw: str) -> tuple[str, str]:
+    """The language, and the text that counts as source."""
+    if is_notebook(path):
+        return read_notebook(raw)
+    return read_literate(raw) if is_literate(path) else (language_of(path, raw), raw)
