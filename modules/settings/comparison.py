@@ -1,0 +1,79 @@
+"""Whether a used value is the stated one, allowing for the ways in which people restate a value."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from paperaudit.modules.settings.stated.reader import Stated
+from paperaudit.modules.settings.stated.statement import Statement
+from paperaudit.modules.settings.stated.values import same
+from paperaudit.modules.settings.used.site import Source
+from paperaudit.modules.settings.used.values import Use, Used
+from paperaudit.modules.settings.vocabulary import Term
+
+_TIME_UNITS = frozenset(("epoch", "step", "iteration", "updat"))
+
+
+class Comparer:
+    def __init__(self, stated: Stated, used: Used) -> None:
+        self._vocabulary = stated.names.vocabulary
+        self._devices = {1.0, *stated.devices}
+        self._accumulations = {1.0}
+        self._in_run: dict[object, set[float]] = {}
+        for name, sites in used.by_name.items():
+            accumulates = self._vocabulary.term_of(name) == ("gradient accumulation", frozenset())
+            if accumulates or self._vocabulary.words(name) in map(self._vocabulary.words, self._vocabulary.devices):
+                for use in (use for site in sites for use in used.uses(site)):
+                    counts = [number for number in use.numbers[:1] if number > 1] + [len(use.numbers) or 1]
+                    self._in_run.setdefault((use.run, accumulates), set()).update(counts)
+
+    def _term(self, statement: Statement) -> Term:
+        return self._vocabulary.settings.get(statement.term or "") or Term()
+
+    def choice(self, use: Use) -> tuple[str, str] | None:
+        return self._vocabulary.choice_of(use.text) if use.text else None
+
+    def comparable(self, statement: Statement, use: Use) -> bool:
+        """Whether the two are values of the same kind, so that a difference means something."""
+        if statement.value.kind == "choice":
+            chosen = self.choice(use)
+            return chosen is not None and chosen[0] == statement.term
+        term = self._term(statement)
+        if not use.numbers or not all(map(term.allows, use.numbers)):
+            return False
+        starts_a_count = use.origin.source in (Source.VARIABLE, Source.FIELD) and use.numbers in ((0,), (1,))
+        if starts_a_count and use.origin.within:
+            return False
+        units = _TIME_UNITS.intersection(self._vocabulary.words(use.site.name))
+        if units and ("epoch" in units) != ("epoch" in self._vocabulary.words(statement.context)):
+            return "epoch" not in units and statement.term != "warm-up"
+        fractions = {number < 1 for number in (*statement.value.numbers, *use.numbers) if number}
+        return statement.term != "warm-up" or len(fractions) < 2
+
+    def agrees(self, statement: Statement, use: Use) -> bool:
+        value = statement.value
+        if value.kind == "choice":
+            return self.choice(use) == (statement.term, value.text)
+        if value.kind == "list" and len(use.numbers) > 1 and len(value.numbers) > 1:
+            return set(value.numbers) == set(use.numbers) or (not statement.term and len(value.numbers) < 3)
+        readings = [reading for number in use.numbers for reading in self._readings(statement, use, number)]
+        if value.kind == "range" and any(min(value.numbers) <= number <= max(value.numbers) for number in readings):
+            return True
+        return any(same(number, reading, value.digits) for number in value.numbers for reading in readings)
+
+    def _readings(self, statement: Statement, use: Use, number: float) -> Iterator[float]:
+        """What a paper may write for this number."""
+        term = self._term(statement)
+        yield number
+        if statement.value.percent:
+            yield number / 100
+        if term.opposite:
+            opposite = self._vocabulary.words(use.site.name) in map(self._vocabulary.words, term.opposite)
+            if opposite or "keep" in statement.context or statement.term == "test share":
+                yield 1 - number
+        if statement.term == "learning rate decay" and number:
+            yield from (1 / number, 1 - number)
+        if term.per_device:
+            devices = self._devices | self._in_run.get((use.run, False), set())
+            steps = self._accumulations | self._in_run.get((use.run, True), set())
+            for count, step in product(devices, steps):
+                yield from (number * count * step, number / (count or 1))

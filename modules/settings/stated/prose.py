@@ -1,0 +1,168 @@
+"""Settings in sentences and captions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from paperaudit.modules.settings.stated.names import SYMBOL, Mention, Names, lowered
+from paperaudit.modules.settings.stated.statement import Statement
+from paperaudit.modules.settings.stated.values import Value, find_numbers, find_values, plain
+from paperaudit.modules.settings.vocabulary import VALUE
+from paperaudit.modules.settings.words import SMALL_WORDS
+
+_NOUNS = "rate|ratio|probability|factor|coefficient|parameter|value|weight|strength|threshold|norm|size|term|constant"
+_VERBS = "is|are|was|were|set|to|be|as|at|of|fixed|kept|equals?|initially|initiali[sz]ed|chosen|selected|from|in|with"
+_LINK = re.compile(
+    rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?)?(?:(?: (?:for|of|in|on|during)(?: [^ ,;{VALUE}]+){{1,5}})?"
+    rf"(?: (?:is|are|was|were|to)))?(?: (?:{_VERBS}|an?|the|always|also|only|over|among|between|range|{_NOUNS}))*"
+    rf"(?: \(?{SYMBOL}(?= ?[=∈]))?(?: ?[=:∈≈(])? ?(?P<value>{VALUE})"
+)
+_TIGHT = re.compile(rf"{VALUE}(?:[- ]| \((?:number of )?)$")
+_EQUALS = re.compile(
+    rf"(?<![\w^/+*-])(?P<symbol>{SYMBOL}|[a-z]+(?:_[a-z]+)+)\)?(?: ?[=∈] ?| (?:is |was )?(?:set |fixed )?(?:to|as|is) )$"
+)
+_NAMED = re.compile(
+    r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}[A-Za-z-]{3,}) (?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
+)
+_COUNTED = re.compile(r"[- ](?P<phrase>[A-Za-z-]{3,}(?: [A-Za-z-]{3,}){0,2})")
+_LABEL = re.compile(
+    r"\b(?:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eqn?|equation|appendix|algorithm|theorem|lemma|step|line|stage|phase"
+    r"|study|task|experiment|chapter|page|version|top)s?\.?[ -]\(?$|[§±] ?$"
+)
+_CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
+_PARTIAL = re.compile(
+    r"\b(?:every|each|after|first|last|final|within|until|at|by|another|additional|further|extra|next|before|than"
+    r"|about|around|approximately|roughly|only|just|per|remaining|top|beyond)(?: the)? $|[~∼≈<>≤≥] ?$"
+)
+_NOT_A_CHOICE = re.compile(
+    r"\b(?:tried|e\.g\.|for (?:example|instance)|such as|would|could|might|if|suppose|assume|ablat\w+|vary\w*|varied"
+    r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often|prior work|previous work"
+    r"|they|their|originally|converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took)\b"
+)
+_BASELINE = re.compile(r"\bbaselines?\b")
+_PROPER = r"[A-Z][\w+]*(?:[-/.][\w+]+)*"
+_SCOPE = re.compile(rf"\b(?:[Ff]or|[Oo]n) (?:the )?(?P<names>{_PROPER}(?:(?:,? and |, | ){_PROPER})*)")
+_HINT = re.compile(rf"(?<=\s){_PROPER}|\b(?:[Ff]ine|[Pp]re)-?(?:tun|train)\w+")
+_QUOTED_WORDS = 300
+
+
+class Sentence:
+    """A sentence in which each value is one character, so that patterns can look at the words around it."""
+
+    def __init__(self, text: str, passage: int, names: Names) -> None:
+        self.text, self.passage, self.names = text, passage, names
+        self.values: dict[int, Value] = {}
+        self.marked, done = "", 0
+        flat = plain(text)
+        for value in find_values(_CITATION.sub(self._blanked, text)):
+            self.marked += flat[done : value.start]
+            self.values[len(self.marked)] = value
+            self.marked, done = self.marked + VALUE, value.end
+        self.marked += flat[done:]
+        self.lower = lowered(self.marked)
+
+    @staticmethod
+    def _blanked(citation: re.Match[str]) -> str:
+        listed = citation.string[: citation.start()].rstrip().endswith((" of", "=", "∈", " from", " are", " to"))
+        return citation[0] if listed else "…" * len(citation[0])
+
+    def statements(self, section: str) -> Iterator[Statement]:
+        bound: dict[int, list[tuple[str, Value]]] = {}
+        for at, term, value in self._bindings():
+            known = self.names.vocabulary.settings[term]
+            if (at not in bound or value is not self.values[at]) and any(map(known.allows, value.numbers)):
+                bound.setdefault(at, []).append((term, value))
+        hints = " ".join([*_HINT.findall(self.text), section])
+        for at, value in self.values.items():
+            if not _LABEL.search(self.lower, max(at - 12, 0), at):
+                free = self._free(at, value, hints)
+                for term, part in bound.get(at, []):
+                    yield replace(free, term=term, value=part)
+                if at not in bound and free.name:
+                    yield free
+        for term, value in self.names.choices(self.text):
+            if re.search(self.names.vocabulary.settings[term].cue, self.lower):
+                yield Statement(value, self.passage, term, context=self.text, setting_of=hints, doubt=self._doubt(-1))
+
+    def _bindings(self) -> Iterator[tuple[int, str, Value]]:
+        """Each value with the setting that it belongs to, the surest reading first."""
+        if not self.values:
+            return
+        mentions = self.names.names(self.lower)
+        yield from self._respectively(mentions)
+        for term, pattern in self.names.patterns:
+            for match in pattern.finditer(self.lower):
+                yield match.start("value"), term, self.values[match.start("value")]
+        units = [(at, unit.term) for unit in self.names.units(self.lower) if (at := self._value_before(unit)) >= 0]
+        for mention in mentions:
+            if link := _LINK.match(self.lower, mention.end):
+                at = link.start("value")
+                value = self.values[at]
+                if value.kind == "list" and at in dict(units):  # "a batch size of 32 and 100 epochs"
+                    first, *_, last = self._parts(value)
+                    yield from ((at, mention.term, first), (at, dict(units)[at], last))
+                yield at, mention.term, value
+        units += [(at, mention.term) for mention in mentions if (at := self._value_before(mention)) >= 0]
+        yield from ((at, term, self.values[at]) for at, term in units)
+
+    def _respectively(self, mentions: list[Mention]) -> Iterator[tuple[int, str, Value]]:
+        """As in "the batch size and learning rate are 32 and 0.1"."""
+        done = 0
+        for at, value in self.values.items():
+            named = [mention for mention in mentions if done <= mention.start < at]
+            done = at
+            if value.kind != "number" and len(named) == len(value.numbers) == len({item.term for item in named}):
+                gaps = [self.lower[left.end : right.start] for left, right in zip(named, named[1:], strict=False)]
+                if all(re.fullmatch(r"(?: \S+)?,? (?:and )?(?:the )?(?:\w+ )?", gap) for gap in gaps):
+                    yield from ((at, item.term, part) for item, part in zip(named, self._parts(value), strict=False))
+
+    def _parts(self, value: Value) -> list[Value]:
+        return [
+            replace(part, start=value.start + part.start, end=value.start + part.end)
+            for part in find_numbers(value.text)
+        ]
+
+    def _value_before(self, mention: Mention) -> int:
+        match = _TIGHT.search(self.lower, max(mention.start - 14, 0), mention.start)
+        return match.start() if match else -1
+
+    def _free(self, at: int, value: Value, hints: str) -> Statement:
+        """The value with whatever names it: a symbol, the words before it, or the things that it counts."""
+        before = self.marked[max(at - 80, 0) : at]
+        symbol = phrase = ""
+        if equals := _EQUALS.search(before):
+            symbol = equals["symbol"]
+            before = before[: equals.start()].rstrip(" (,") + " = "
+        if named := _NAMED.search(before):
+            phrase = _content(named["phrase"].split()[::-1], reverse=True)
+        if not phrase and (counted := _COUNTED.match(self.marked, at + 1)):
+            phrase = _content(counted["phrase"].split())
+        context = self.text[max(value.start - _QUOTED_WORDS, 0) : value.end + _QUOTED_WORDS]
+        return Statement(
+            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, doubt=self._doubt(at)
+        )
+
+    def _scope(self, at: int) -> str:
+        """The "for X" just after the value, or else the last one before it."""
+        scopes = list(_SCOPE.finditer(self.marked))
+        leading = bool(scopes) and VALUE not in self.marked[: scopes[0].start()]
+        after = [scope for scope in scopes if 0 < scope.start() - at < 14 and not leading]
+        chosen = after[:1] or [scope for scope in scopes if scope.start() < at and leading][-1:]
+        return chosen[0]["names"] if chosen else ""
+
+    def _doubt(self, at: int) -> str:
+        if at >= 0 and _PARTIAL.search(self.lower, max(at - 20, 0), at):
+            return "the number may describe a part of the run, or be approximate"
+        if _NOT_A_CHOICE.search(self.lower):
+            return "the sentence may describe an example, a variation or other work"
+        return "the sentence may describe a baseline" if _BASELINE.search(self.lower) else ""
+
+
+def _content(words: list[str], reverse: bool = False) -> str:
+    """The words up to the first small one."""
+    kept = []
+    for word in words:
+        if word.lower() in SMALL_WORDS:
+            break
+        kept.append(word)
+    return " ".join(kept[::-1] if reverse else kept)

@@ -1,0 +1,69 @@
+"""All the settings that a paper states."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from paperaudit.modules.records.paper import Paper, Passage
+from paperaudit.modules.settings.stated.names import Names, lowered
+from paperaudit.modules.settings.stated.prose import Sentence
+from paperaudit.modules.settings.stated.statement import Statement
+from paperaudit.modules.settings.stated.tables import table_statements
+from paperaudit.modules.settings.stated.values import find_numbers
+from paperaudit.modules.settings.vocabulary import Vocabulary
+
+_OF_OTHERS = re.compile(r"related|background|prior work|previous work|introduction|preliminar|proof", re.IGNORECASE)
+_DEVICES = re.compile(r"(\w+)(?: ?[×x])? (?:[A-Z0-9][\w-]* ){0,4}(?:GPU|TPU|gpu|[AVH]100|device|core|node|worker)s?\b")
+_LONGEST_SENTENCE = 2_000
+
+
+class Stated:
+    def __init__(self, paper: Paper, vocabulary: Vocabulary) -> None:
+        self._paper, self.names = paper, Names(vocabulary)
+        self._texts = {
+            at: passage.text[:_LONGEST_SENTENCE]
+            for at, passage in enumerate(paper.passages)
+            if passage.kind != "reference"
+        }
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        found: list[Statement] = []
+        in_tables = {row.passage for table in self._paper.tables for row in table.rows}
+        for at, text in self._texts.items():
+            passage = self._paper.passages[at]
+            if passage.kind in ("sentence", "caption", "footnote", "row") and at not in in_tables:
+                section = self._section(passage)
+                in_front = self._paper.sections and self._paper.part_of(passage) == "front"
+                elsewhere = in_front or _OF_OTHERS.search(section)
+                for item in Sentence(text, at, self.names).statements(section):
+                    found.append(replace(item, doubt="the section does not set up experiments") if elsewhere else item)
+        for table in self._paper.tables:
+            found += table_statements(table, self.names, self._section(self._paper.passages[table.passage]))
+        return sorted((item for item in found if item.term or item.value.numbers), key=lambda item: item.passage)
+
+    def _section(self, passage: Passage) -> str:
+        return "" if passage.section is None else self._paper.sections[passage.section].title
+
+    @cached_property
+    def devices(self) -> set[float]:
+        """The numbers of accelerators that the paper mentions."""
+        words = [word for text in self._texts.values() for word in _DEVICES.findall(text)]
+        return {value.numbers[0] for word in words for value in find_numbers(word)}
+
+    @cached_property
+    def choices(self) -> set[str]:
+        """Every named choice that the paper mentions, in whatever sense."""
+        return {value.text for text in self._texts.values() for _, value in self.names.choices(text)}
+
+    def passages_with(self, number: float) -> list[str]:
+        """The passages that hold this number, in lower case."""
+        return self._by_number.get(float(f"{number:.9g}"), [])
+
+    @cached_property
+    def _by_number(self) -> dict[float, list[str]]:
+        found: dict[float, list[str]] = {}
+        for text in self._texts.values():
+            for number in {value.numbers[0] for value in find_numbers(text)}:
+                found.setdefault(float(f"{number:.9g}"), []).append(lowered(text))
+        return found

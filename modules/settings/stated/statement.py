@@ -1,0 +1,29 @@
+"""One setting as the paper gives it."""
+
+from dataclasses import dataclass
+
+from paperaudit.modules.settings.stated.values import Value
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    value: Value
+    passage: int
+    term: str | None = None
+    """Its name in the vocabulary, if it has one."""
+    phrase: str = ""
+    """The words beside the value that name it."""
+    symbol: str = ""
+    context: str = ""
+    """The clause or row around it."""
+    scope: str = ""
+    """What it is said to hold for: a dataset, a model, a column's heading."""
+    setting_of: str = ""
+    """Wider hints at its scope: the sentence's proper names, the section's title, the caption."""
+    tabular: bool = False
+    doubt: str = ""
+    """Why it can confirm a value but not contradict one."""
+
+    @property
+    def name(self) -> str:
+        return self.term or " ".join(filter(None, (self.phrase, self.symbol)))

@@ -1,0 +1,1 @@
+"""What the code uses, found by reading it. Nothing is executed."""

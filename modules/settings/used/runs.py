@@ -1,0 +1,105 @@
+"""The ways to run a repository."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from paperaudit.modules.code.languages import CODE_LANGUAGES, is_notebook
+from paperaudit.modules.code.reach import Links
+from paperaudit.modules.records.repo import Command, Repo, SourceFile
+from paperaudit.modules.settings.used.flags import read_flags
+from paperaudit.modules.settings.used.site import Site
+from paperaudit.modules.settings.words import scope_words
+
+_STARTS_ITSELF = re.compile(
+    r"^(?:if __name__|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M
+)
+_NO_RUN = re.compile(r"(?:pip3?|conda|mamba|git|wget|curl|cd|export|source|docker|cmake)\s")
+_TRIAL = re.compile(r"\b(?:debug\w*|smoke|sanity|quick|toy|dry.run|demo|your own|custom)\b", re.IGNORECASE)
+_LINES_OF_HEADING = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    files: frozenset[str]
+    words: frozenset[str]
+    """What tells it from other runs: the words of its script, command and heading."""
+    command: Command | None = None
+    flags: tuple[Site, ...] = ()
+    ranks: dict[str, int] = field(default_factory=dict)
+    """Of two config files, the one that ranks higher overrides the other."""
+
+
+def counts(file: SourceFile) -> bool:
+    return file.role in ("experiment", "config")
+
+
+def find_runs(repo: Repo) -> list[Run]:
+    """Each command that starts the experiment, then each script and config file that no command leads to."""
+    finder = _Finder(repo)
+    runs = [run for command in repo.commands if (run := finder.commanded(command))]
+    return runs + list(finder.others(frozenset().union(*(run.files for run in runs))))
+
+
+class _Finder:
+    def __init__(self, repo: Repo) -> None:
+        self._repo, self._links = repo, Links(repo.files)
+        self._files = {
+            file.path: file for file in repo.files if counts(file) and file.language not in ("shell", "make")
+        }
+        self._code = frozenset(path for path, file in self._files.items() if file.language in CODE_LANGUAGES)
+        self._closures: dict[str, frozenset[str]] = {}
+
+    def _reach(self, path: str) -> frozenset[str]:
+        if path not in self._closures:
+            self._closures[path] = frozenset(self._links.closure([path]) & self._files.keys())
+        return self._closures[path]
+
+    def commanded(self, command: Command) -> Run | None:
+        file = self._repo.by_path[command.path]
+        label = _label(command, file)
+        if file.role in ("demo", "test", "vendored") or _NO_RUN.match(command.text) or _TRIAL.search(label):
+            return None
+        named = sorted(self._links.named_by(command) & self._files.keys())
+        if not named:
+            return None
+        flags = tuple(read_flags(command, file))
+        values = re.sub(r"(?<!\S)--?[\w.-]+=?", " ", command.text)
+        return self._run(named, f"{label} {values}", command, flags)
+
+    def _run(self, named: list[str], words: str, command: Command | None = None, flags: tuple[Site, ...] = ()) -> Run:
+        reached = [self._reach(path) for path in named]
+        files = reached[0].union(*reached[1:]) if reached[1:] else reached[0]
+        configs = [path for path in named if path not in self._code]
+        chosen = frozenset().union(*map(self._reach, configs))
+        # A file that includes another leads to more files, and overrides it.
+        ranks = {path: len(self._reach(path)) + len(self._files) * (path in chosen) for path in files - self._code}
+        if len(configs) == len(named):
+            files |= self._code
+        return Run(files, scope_words(words), command, flags, ranks)
+
+    def others(self, reached: frozenset[str]) -> Iterator[Run]:
+        scripts = [path for path in sorted(self._code - reached) if _is_script(self._files[path])]
+        yield from (self._run([path], path) for path in scripts)
+        reached = reached.union(*map(self._reach, scripts))
+        configs = sorted(self._files.keys() - self._code - reached)
+        included = {other for path in configs for other in self._reach(path) if path not in self._reach(other)}
+        yield from (self._run([path], path) for path in configs if path not in included)
+        if not reached & self._code:
+            yield Run(self._code, frozenset())
+
+
+def _is_script(file: SourceFile) -> bool:
+    if file.language != "python" or is_notebook(file.path) or re.search("config|param", file.path):
+        return True
+    return bool(_STARTS_ITSELF.search(file.text))
+
+
+def _label(command: Command, file: SourceFile) -> str:
+    """A script's path, or the heading and the sentence above a command in a document."""
+    if file.language != "markdown":
+        return file.path.replace("_", " ")
+    above = file.lines[max(command.line - 1 - _LINES_OF_HEADING, 0) : command.line - 1][::-1]
+    heading = next((line for line in above if line.startswith("#")), "")
+    sentence = next((line for line in above[:4] if re.match(r"[*\d. -]*[A-Z][a-z]* ", line)), "")
+    return f"{file.path.rpartition('/')[0]} {heading} {sentence[:300]}"

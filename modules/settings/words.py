@@ -1,0 +1,59 @@
+"""Names in prose and in code, reduced to words that can be compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+_PIECE = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_CHUNK = re.compile(r"[a-z0-9]+")
+_GREEK = re.compile("[\u0391-\u03c9]")
+_ENDING = re.compile(r"(?:(?<![su])s|(?<=...)ing|(?<=...)(?<!e)ed)$")
+_DOUBLED = re.compile(r"([bgmnpt])\1$")
+_PHASE = re.compile(r"\b(fine|pre)[- ]?(tun|train)[a-z]*")
+
+SMALL_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the of to in on at by for from with without and or but as is are was were be been being we our us it its
+        this that these those which where when while each every per all both than then so such not no use uses used
+        using set sets has have had into over under up about after before between also only same other their they there
+        here can may will if do does did respectively e g i al et""",
+    )
+)
+
+
+def spelt(text: str) -> str:
+    """Greek letters by name, as code spells them."""
+    return _GREEK.sub(_greek_name, unicodedata.normalize("NFKC", text))
+
+
+def _greek_name(match: re.Match[str]) -> str:
+    return unicodedata.name(match[0], "").rpartition(" ")[2].lower().replace("lamda", "lambda")
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    if len(word) < 4:
+        return word
+    word = _ENDING.sub("", word.removesuffix("ies") + "y" if word.endswith("ies") else word)
+    return _DOUBLED.sub(r"\1", word.removesuffix("e") if len(word) > 3 else word)
+
+
+def pieces(name: str) -> list[str]:
+    """`maxSeqLen`, `max_seq_len` and "max seq. len." give the same."""
+    return [piece.lower() for piece in _PIECE.findall(spelt(name))]
+
+
+def key_of(name: str) -> str:
+    """What a flag and the option or key that it overrides have in common."""
+    return name.rpartition(".")[2].replace("-", "").replace("_", "").lower()
+
+
+def scope_words(text: str) -> frozenset[str]:
+    """Words that can tell runs apart. "SST-2" and `sst2.sh`, or "fine-tuning" and `finetune/`, share one."""
+    words = set()
+    for token in _PHASE.sub(r"\1\2", spelt(text).lower().replace("_", "-")).split():
+        chunks = _CHUNK.findall(token)
+        words.update(chunks, (first + second for first, second in pairwise(chunks) if second[0].isdigit()))
+    return frozenset(word for word in words if len(word) > 1 and not word.isdigit()) - SMALL_WORDS
