@@ -32,6 +32,8 @@ def is_current(job: Job, entry: Entry) -> bool:
 
 def head_of(source: str, revision: str | None, limits: Limits) -> str | None:
     """The commit that a git URL points at now. None for a dead link, and for code that is not a git URL."""
+    if Path(source).is_absolute():
+        return None
     from paperaudit.modules.code.git import remote_commit
 
     try:

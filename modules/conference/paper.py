@@ -87,4 +87,6 @@ def with_changes(outcome: Outcome, audit: Audit, earlier: Outcome | None) -> Out
     gone = [seen for index, seen in enumerate(before) if index not in pairs.values()]
     fair = [seen for seen in gone if _RAN.get(statuses.get(seen.likeness.check, ""), -1) >= _RAN.get(seen.status, 0)]
     new = tuple(seen.likeness.id for index, seen in enumerate(now) if index not in pairs)
-    return outcome.model_copy(update={"seen": now, "new": new, "resolved": tuple(seen.observation for seen in fair)})
+    remembered = (*now, *(seen for seen in gone if seen not in fair))
+    resolved = tuple(seen.observation for seen in fair)
+    return outcome.model_copy(update={"seen": remembered, "new": new, "resolved": resolved})

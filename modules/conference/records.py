@@ -61,7 +61,7 @@ class Outcome(Record):
     """The commit that the code's URL pointed at."""
     seconds: float = 0
     seen: tuple[Seen, ...] | None = None
-    """The findings of the last complete audit."""
+    """The findings of the last complete audit, and older ones whose check has not run since."""
     new: tuple[str, ...] = ()
     """Ids of the findings that the audit before did not have."""
     resolved: tuple[str, ...] = ()

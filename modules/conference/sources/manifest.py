@@ -34,6 +34,8 @@ def read_manifest(path: Path) -> list[Entry]:
         paper_id = unicodedata.normalize("NFC", row["id"])
         if any(cells[len(header) :]):
             faults.append(f"row {number} has more cells than the header; put quotes around a value with a separator")
+        elif any("\n" in row[name] for name in _COLUMNS):
+            faults.append(f"row {number} has a line break in a cell; check its quotes")
         elif not paper_id or not row["paper"]:
             faults.append(f"row {number} has no {'paper' if paper_id else 'id'}; fill it in or delete the row")
         elif not is_safe(paper_id):
@@ -88,12 +90,15 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _rows(text: str, separator: str, path: Path) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    """An open quote would swallow the rows below it. It shows by swallowing the empty one that is added, too."""
+    reader = csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
             yield number, [cell.strip().strip("\u200b\ufeff") for cell in cells]
     except csv.Error as error:
         raise InputError(f"{path}: line {reader.line_num}: {error}. Check its quotes.") from error
+    if cells:
+        raise InputError(f"{path}: row {number} opens a quote and never closes it.")
 
 
 def _text(path: Path) -> str:

@@ -15,12 +15,13 @@ from paperaudit.modules.store.atomic import write_atomic
 
 _SECONDS_BETWEEN_DOWNLOADS = 0.2
 _TIMEOUT_SECONDS = 120
+_LOGIN_SECONDS = 86_400  # the usual hour is too short for thousands of downloads
 _REFUSED = (400, 401, 403)
 
 
 def read_venue(venue: str, config: Config, downloads: Path) -> list[Entry]:
     try:
-        from openreview import OpenReviewException
+        from openreview import MfaRequiredException, OpenReviewException
         from openreview.api import OpenReviewClient
     except ImportError as error:
         raise InputError("OpenReview needs its client. Run `pip install openreview-py`.") from error
@@ -28,11 +29,13 @@ def read_venue(venue: str, config: Config, downloads: Path) -> list[Entry]:
         raise InputError("openreview: needs a venue's id, such as openreview:ICLR.cc/2025/Conference.")
     try:
         with redirect_stdout(sys.stderr):  # the client prints its retries
-            client = OpenReviewClient(baseurl=config.conference.openreview_url)
+            client = OpenReviewClient(baseurl=config.conference.openreview_url, tokenExpiresIn=_LOGIN_SECONDS)
             get = client.session.get  # it sets no timeout of its own
             client.session.get = lambda *args, **options: get(*args, **options, timeout=_TIMEOUT_SECONDS)
             notes = client.get_all_notes(content={"venueid": venue})
             return [_entry(client, note, downloads, OpenReviewException) for note in notes]
+    except MfaRequiredException as error:
+        raise InputError("OpenReview asks for a second factor. Run this in a terminal, and type the code.") from error
     except OpenReviewException as error:
         reply = error.args[0] if isinstance(error.args[0], dict) else {}
         if reply.get("status") in _REFUSED:

@@ -1,0 +1,27 @@
+"""A small conference on disk, and a run over it with no Prefect."""
+
+from paperaudit.modules.conference.paper import audit_paper
+from paperaudit.modules.conference.run import open_run
+from paperaudit.modules.config.load import load_config
+
+CLEAN = "We collect the data first."
+MISSPELT = "We recieve the data first."
+
+
+def write_paper(folder, name, *sentences):
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / f"{name}.md"
+    file.write_text(f"# A study of {name}\n\n## Abstract\n\nWe study moons.\n\n## Method\n\n{' '.join(sentences)}\n")
+    return file
+
+
+def writing_config(**changes):
+    return load_config(overrides={"checks": ["writing"]} | changes)
+
+
+def run_here(source, out, config=None):
+    """The ids that were due, and the results."""
+    with open_run(str(source), out, config or writing_config()) as run:
+        for entry in run.due:
+            audit_paper(run.job, entry)
+        return [entry.id for entry in run.due], run.finish()
