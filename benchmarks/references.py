@@ -47,10 +47,11 @@ def venue_of(fields: Fields) -> str:
 
 
 def true_record(fields: Fields) -> dict[str, object]:
-    arxiv = re.search(r"arxiv\.(\d{4}\.\d+)", fields.get("doi", ""), re.IGNORECASE)
+    arxiv = re.search(r"arxiv\.(\d{4}\.\d+)(?:v(\d+))?", fields.get("doi", ""), re.IGNORECASE)
     names = [name for name in authors_of(fields) if name != "others"]
     title, year = html.unescape(fields["title"]).rstrip("."), int(fields["year"])
-    return record(title, names, year, venue_of(fields), doi=fields.get("doi"), arxiv=arxiv and arxiv[1])
+    preprint = {"arxiv": arxiv[1], "version": arxiv[2] or 2} if arxiv else {}
+    return record(title, names, year, venue_of(fields), doi=fields.get("doi"), **preprint)
 
 
 def near_misses(true: dict, number: int) -> list[dict[str, object]]:
@@ -110,11 +111,15 @@ def main() -> None:
     for entry, one, lookup in zip(sample, held, lookups, strict=True):
         accused = lookup.outcome in ACCUSATIONS or lookup.reference.text in offline
         faulty = entry["label"] != "VALID"
-        kinds = ["faulty", f"faulty: {entry['hallucination_type']}", *["faulty, title in the catalogues"] * bool(one)]
+        kinds = [
+            "faulty",
+            f"faulty: {entry.get('hallucination_type')}",
+            *["faulty, title in the catalogues"] * bool(one),
+        ]
         total.update(kinds if faulty else ["valid"])
         flagged.update((kinds if faulty else ["valid"]) * accused)
         if options.mistakes and accused != faulty:
-            print(entry["hallucination_type"], lookup.outcome, lookup.faults, lookup.reason, lookup.reference.text, one)
+            print(entry.get("hallucination_type"), lookup.outcome, lookup.faults, lookup.reason, lookup.reference.text)
     for kind in sorted(total):
         print(f"{kind}: {flagged[kind]} of {total[kind]} flagged ({flagged[kind] / total[kind]:.1%})")
     for name, reply in FAILURES.items():

@@ -17,6 +17,7 @@ from paperaudit.modules.records.paper import Reference
 Field = Literal["title", "authors", "year", "venue", "identifier"]
 _SHORTENED = re.compile(r"\bet\.? ?al\b|\bothers\b|\bmore\b|\bu\. ?a\.|…|\. ?\. ?\.|[—–_-]{2,}", re.IGNORECASE)
 _SUBTITLE = re.compile(r"[:?]\s|\s[–—-]+\s|\s[(\[]")
+_ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _NEAR_TITLE = 75
 _SHORTEST_TITLE = 12
 _LONG_AUTHOR_LIST = 10
@@ -29,12 +30,20 @@ class Comparison:
     same_title: bool
     similarity: float
     shares_authors: bool
-    faults: dict[Field, str]
-    """For each field that differs, how, in words that follow the catalogue's name."""
+    differences: dict[Field, str]
+    """For each field that the record does not bear out, how, in words that follow the catalogue's name."""
+    published: bool
+    """Whether both sides speak of a published version."""
 
     @property
     def same_work(self) -> bool:
         return self.shares_authors and (self.same_title or self.similarity >= _NEAR_TITLE)
+
+    @property
+    def faults(self) -> dict[Field, str]:
+        """A preprint's authors, year and venue change from version to version, and again when it is published."""
+        telling = ("title",) if self.shares_authors else ("title", "authors")
+        return {name: how for name, how in self.differences.items() if self.published or name in telling}
 
 
 def compare(reference: Reference, work: Work) -> Comparison:
@@ -45,20 +54,24 @@ def compare(reference: Reference, work: Work) -> Comparison:
     left_out = [name for name in work.authors if not named_in(name, words)]
     shares = 2 * len(strangers) <= len(cited) if cited else len(left_out) < len(work.authors) or not work.authors
     same_title = _same_title(reference, work, shares)
-    faults: dict[Field, str] = {}
-    # A preprint's title, authors and year change from version to version, and again when it is published.
     published = bool(work.venue) and not is_preprint(work.venue) and not cites_preprint(reference)
+    differences: dict[Field, str] = {}
     if not same_title:
-        faults["title"] = f"has the title “{work.title}”"
-    if strangers and (published or not shares):
-        faults["authors"] = f"does not list {_some(strangers)} among the authors ({_some(list(work.authors))})"
-    elif published and left_out and _claims_all_authors(reference, cited, work):
-        faults["authors"] = f"also lists {_some(left_out)} among the authors"
-    if published and _years_differ(reference, work):
-        faults["year"] = f"has the year {work.year}, not {reference.year}"
-    if published and _venue_differs(reference, work):
-        faults["venue"] = f"has the venue “{work.venue}”"
-    return Comparison(work, same_title, ratio(keywords(reference.title), keywords(work.title)), shares, faults)
+        differences["title"] = f"has the title “{work.title}”"
+    if strangers:
+        differences["authors"] = f"does not list {_some(strangers)} among the authors ({_some(list(work.authors))})"
+    elif left_out and _claims_all_authors(reference, cited, work):
+        differences["authors"] = f"also lists {_some(left_out)} among the authors"
+    if _years_differ(reference, work):
+        differences["year"] = f"has the year {work.year}, not {reference.year}"
+    if _venue_differs(reference, work) if published else claims_venue(reference):
+        differences["venue"] = f"has the venue “{work.venue}”"
+    similarity = ratio(keywords(reference.title), keywords(work.title))
+    return Comparison(work, same_title, similarity, shares, differences, published)
+
+
+def claims_venue(reference: Reference) -> bool:
+    return any(map(str.isalpha, reference.venue or "")) and not cites_preprint(reference)
 
 
 def cites_preprint(reference: Reference) -> bool:
@@ -107,7 +120,7 @@ def _years_differ(reference: Reference, work: Work) -> bool:
 
 def _venue_differs(reference: Reference, work: Work) -> bool:
     # The parser may have taken only a part of the venue, so the rest of the entry may still vouch for it.
-    rest = keywords(reference.text).replace(keywords(reference.title), "")
+    rest = keywords(_ADDRESS.sub("", reference.text)).replace(keywords(reference.title), "")
     vouched = known_venues(rest) & known_venues(work.venue) or f" {keywords(work.venue)} " in f" {rest} "
     return not vouched and venues_differ(reference.venue or "", work.venue)
 

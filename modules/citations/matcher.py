@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from paperaudit.modules.anchors.squash import squash
-from paperaudit.modules.citations.compare import Comparison, Field, cites_preprint, compare
+from paperaudit.modules.citations.compare import Comparison, Field, cites_preprint, claims_venue, compare
 from paperaudit.modules.errors import UnavailableError
 from paperaudit.modules.lookup.arxiv import arxiv_id
 from paperaudit.modules.lookup.interface import Catalogue, Work
@@ -17,6 +17,7 @@ from paperaudit.modules.records.paper import Reference
 Outcome = Literal["verified", "wrong_metadata", "retracted", "not_found", "unavailable"]
 _MOST_SEARCHES = 3
 _WITNESSES = 2
+_MOST_CANDIDATES = 4
 _FEWEST_TITLE_WORDS = 4
 _WORTH_A_LOOK = 60
 _UNCATALOGUED = re.compile(
@@ -46,10 +47,6 @@ class _Replies:
     answered: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
-    @property
-    def agreeing(self) -> Comparison | None:
-        return next((one for one in self.found if one.same_work and not one.faults), None)
-
 
 class Matcher:
     def __init__(self, catalogues: Mapping[str, Catalogue], web: Web) -> None:
@@ -60,7 +57,7 @@ class Matcher:
         self._identify(reference, replies)
         named = replies.identified
         if named and (named.same_title or named.same_work):
-            return self._with_retraction(_by_identifier(reference, named))
+            return self._with_retraction(self._by_identifier(reference, named))
         if not reference.title:
             return Lookup(reference, "unavailable", reason="its title could not be read")
         self._search(reference, replies)
@@ -82,6 +79,27 @@ class Matcher:
                     return
                 replies.unregistered |= works == []
 
+    def _by_identifier(self, reference: Reference, named: Comparison) -> Lookup:
+        faults = named.faults
+        # A preprint may be renamed by its next version, or when it is published.
+        renamed = not named.work.venue and named.shares_authors and (named.work.revised or claims_venue(reference))
+        if renamed or not reference.title:
+            faults.pop("title", None)
+        if not named.published and self._predates_every_version(reference, named):
+            faults["year"] = named.differences["year"]
+        return Lookup(reference, "wrong_metadata" if faults else "verified", named.work, faults)
+
+    def _predates_every_version(self, reference: Reference, preprint: Comparison) -> bool:
+        """Old papers are sometimes posted as preprints years later, so the earlier version is searched for."""
+        if not (
+            reference.title and "year" in preprint.differences and (reference.year or 0) < (preprint.work.year or 0)
+        ):
+            return False
+        replies = _Replies()
+        self._search(reference, replies)
+        later = all("year" in one.differences for one in replies.found if one.same_work)
+        return later and len(replies.answered) >= _WITNESSES
+
     def _search(self, reference: Reference, replies: _Replies) -> None:
         """A record that disagrees may be a reprint or another version, so only one that agrees ends the search."""
         for catalogue in self._preferring("arxiv" if cites_preprint(reference) else None):
@@ -90,9 +108,8 @@ class Matcher:
                 replies.answered.append(catalogue.name)
             except UnavailableError as error:
                 replies.failures.append(str(error))
-            if (replies.agreeing and replies.agreeing.work.venue) or len(replies.answered) == _MOST_SEARCHES:
-                return
-            if replies.agreeing and cites_preprint(reference):
+            settled = any(one.same_work and not one.faults and "venue" not in one.differences for one in replies.found)
+            if settled or len(replies.answered) == _MOST_SEARCHES:
                 return
 
     def _on_the_web(self, reference: Reference) -> bool:
@@ -111,40 +128,44 @@ class Matcher:
         return Lookup(lookup.reference, "retracted", work) if work.retracted else lookup
 
 
-def _by_identifier(reference: Reference, named: Comparison) -> Lookup:
-    faults = dict(named.faults)
-    if not reference.title or (not named.work.venue and named.shares_authors):
-        faults.pop("title", None)  # preprints are renamed
-    return Lookup(reference, "wrong_metadata" if faults else "verified", named.work, faults)
-
-
 def _by_title(reference: Reference, replies: _Replies) -> Lookup:
-    ranked = sorted(replies.found, key=lambda one: (not one.same_work, len(one.faults), -one.similarity))
-    versions = [one for one in ranked if one.same_work or one.same_title]
-    if replies.agreeing:
-        return Lookup(reference, "verified", replies.agreeing.work)
-    near = tuple(one for one in ranked if one in versions or one.similarity >= _WORTH_A_LOOK)[:4]
-    if versions and (faults := _confirmed_faults(reference, versions)):
-        doubtful = not (versions[0].same_title and versions[0].shares_authors)
-        return Lookup(reference, "wrong_metadata", versions[0].work, faults, candidates=near if doubtful else ())
+    ranked = sorted(replies.found, key=lambda one: (not one.same_work, len(one.differences), -one.similarity))
+    versions = _versions(reference, ranked)
+    near = tuple(one for one in ranked if one in versions or one.similarity >= _WORTH_A_LOOK)[:_MOST_CANDIDATES]
+    accuser = next((one for one in versions if one.faults), None)
+    if accuser and (faults := _confirmed_faults(accuser, versions)):
+        doubtful = not (accuser.same_title and accuser.shares_authors)
+        return Lookup(reference, "wrong_metadata", accuser.work, faults, candidates=near if doubtful else ())
+    if agreeing := next((one for one in versions if one.same_work and not one.faults), None):
+        return Lookup(reference, "verified", agreeing.work)
     if len(replies.answered) < _WITNESSES:
         return Lookup(reference, "unavailable", reason="; ".join(replies.failures) or "fewer than two catalogues")
-    if any(one.same_title for one in versions):
+    if any(one.same_title for one in ranked):
         return Lookup(reference, "unavailable", reason="the records of it are inconclusive", candidates=near)
     if not _should_be_catalogued(reference):
         return Lookup(reference, "unavailable", reason="catalogues do not list works of its kind")
     return Lookup(reference, "not_found", reason=", ".join(replies.answered), candidates=near)
 
 
-def _confirmed_faults(reference: Reference, versions: list[Comparison]) -> dict[Field, str]:
+def _versions(reference: Reference, ranked: list[Comparison]) -> list[Comparison]:
+    """The records with the best claim to be the cited work."""
+    same_work = [one for one in ranked if one.same_work]
+    # A short title is easily shared by unrelated works.
+    namesakes = [one for one in ranked if one.same_title and _should_be_catalogued(reference)]
+    return [one for one in same_work if one.same_title] or same_work or namesakes
+
+
+def _confirmed_faults(accuser: Comparison, versions: list[Comparison]) -> dict[Field, str]:
     """Catalogues have slips of their own, so a fault needs two of them, and no version that is free of it."""
-    best = versions[0]
-    if not best.shares_authors and not _should_be_catalogued(reference):
-        return {}  # a short title is easily shared by unrelated works
-    rivals = [one for one in versions if one.shares_authors == best.shares_authors]
-    if len({one.work.source for one in rivals}) < _WITNESSES:
-        return {}
-    return {name: how for name, how in best.faults.items() if all(name in one.faults for one in rivals)}
+    confirmed = {
+        name: how
+        for name, how in accuser.faults.items()
+        if all(name in one.differences for one in versions)
+        and len({one.work.source for one in versions if name in one.faults}) >= _WITNESSES
+    }
+    if "year" in accuser.faults and "year" not in confirmed:
+        confirmed.pop("venue", None)  # the work was out in the cited year, so the accuser is a later version
+    return confirmed
 
 
 def _with_identifier(lookup: Lookup, replies: _Replies) -> Lookup:

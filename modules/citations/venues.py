@@ -14,6 +14,7 @@ _VAGUE = re.compile(
     r"lecture notes|\bpmlr\b|proceedings of machine learning research|workshop|findings|\bpress\b|springer|curran"
     r"|^association for|submitted|to appear|under review|report|thesis"
 )
+_ACRONYM = re.compile(r"(?:\S+ )?\S*[A-Z]\S*[A-Z]\S*(?: \S+)?")
 _FILLER = frozenset(
     "of on the and in for proceedings proc annual international int conference conf journal j symposium "  # noqa: SIM905
     "transactions trans ieee acm cvf advances pp pages vol volume".split()
@@ -32,6 +33,8 @@ def venues_differ(cited: str, recorded: str) -> bool:
     known = known_venues(one), known_venues(other)
     if all(known):
         return not known[0] & known[1]
+    if any(_ACRONYM.fullmatch(name) and not listed for name, listed in zip((cited, recorded), known, strict=True)):
+        return False  # "SIGMOD" or "RecSys" cannot be worked out from the long name
     return not (_abbreviates(one, other) or _abbreviates(other, one))
 
 

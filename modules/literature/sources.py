@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.checks.interface import Context
-from paperaudit.modules.citations.matcher import Matcher
+from paperaudit.modules.citations.compare import compare
 from paperaudit.modules.errors import UnavailableError
 from paperaudit.modules.lookup.catalogues import open_catalogues
 from paperaudit.modules.lookup.interface import Work
@@ -16,6 +16,7 @@ from paperaudit.modules.lookup.markup import keywords
 from paperaudit.modules.lookup.web import Web
 from paperaudit.modules.records.paper import Reference
 
+_WITH_ABSTRACTS = ("openalex", "semantic_scholar", "arxiv")
 _SOURCES_OF_A_KIND = 3
 _PIECE = 600
 _PIECES = 4
@@ -44,8 +45,14 @@ class Library:
         return found[:_SOURCES_OF_A_KIND] + self._pages(query, claim)
 
     def _cited(self, reference: Reference) -> list[Work]:
-        work = Matcher(self._catalogues, self._web).look_up(reference).work
-        return [work] if work else []
+        """The first record of the work that has an abstract."""
+        for catalogue in [self._catalogues[key] for key in _WITH_ABSTRACTS if key in self._catalogues]:
+            with suppress(UnavailableError):
+                works = catalogue.identify(reference) or (catalogue.search(reference) if reference.title else [])
+                for one in (compare(reference, work) for work in works if work.abstract):
+                    if one.same_title and one.shares_authors:
+                        return [one.work]
+        return []
 
     def _nearest(self, query: str) -> list[Work]:
         """Of the catalogues, only OpenAlex searches by subject."""

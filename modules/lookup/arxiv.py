@@ -52,4 +52,5 @@ def _work(entry: ElementTree.Element) -> Work:
         authors=tuple(plain(name.text) for name in entry.findall("author/name", _ATOM)),
         year=int(entry.findtext("published", "", _ATOM)[:4]),
         abstract=plain(entry.findtext("summary", "", _ATOM)),
+        revised=not identifier.endswith("v1"),
     )

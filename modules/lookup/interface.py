@@ -18,6 +18,8 @@ class Work(Record):
     doi: str | None = None
     abstract: str = ""
     retracted: bool = False
+    revised: bool = True
+    """False if the catalogue says that there has been one version only."""
 
 
 class Catalogue(Protocol):

@@ -49,7 +49,7 @@ def serving(reply):
 
 
 def record(title, authors, year, venue="", **more):
-    """`more` may hold doi, arxiv, abstract, updated (the type of a notice) and only (the services that have it)."""
+    """`more` may hold doi, arxiv, version, abstract, updated (a notice's type) and only (the services with it)."""
     return {"title": title, "authors": authors, "year": year, "venue": venue, **more}
 
 
@@ -173,6 +173,7 @@ def scholar_item(one):
 def arxiv_entry(one):
     authors = "".join(f"<author><name>{escape(name)}</name></author>" for name in one["authors"])
     return (
-        f"<entry><id>http://arxiv.org/abs/{one['arxiv']}v2</id><published>{one['year']}-01-02T00:00:00Z</published>"
+        f"<entry><id>http://arxiv.org/abs/{one['arxiv']}v{one.get('version', 2)}</id>"
+        f"<published>{one['year']}-01-02T00:00:00Z</published>"
         f"<title>{escape(one['title'])}</title><summary>{escape(one.get('abstract', ''))}</summary>{authors}</entry>"
     )
