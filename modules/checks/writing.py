@@ -5,6 +5,7 @@ from paperaudit.modules.records.result import Result
 
 LEVEL = 1
 RULES = "writing.rules"
+_MOST_SLIPS = 5
 
 
 def roles(context: Context) -> Result:
@@ -14,11 +15,16 @@ def roles(context: Context) -> Result:
 
 
 def rules(context: Context) -> Result:
-    from paperaudit.modules.screening.leftovers import hidden_instructions, leftovers
-    from paperaudit.modules.screening.spelling import slips
+    from paperaudit.modules.screening.capping import capped
+    from paperaudit.modules.screening.grammar import ungrammatical
+    from paperaudit.modules.screening.hidden_text import hidden_instructions
+    from paperaudit.modules.screening.leftovers import leftovers
+    from paperaudit.modules.screening.spelling import misspellings
 
     paper, anchors = context.paper, context.anchors
-    return Result(findings=(*hidden_instructions(paper), *leftovers(paper, anchors), *slips(paper, anchors)))
+    slips = capped([*misspellings(paper, anchors), *ungrammatical(paper, anchors)], _MOST_SLIPS, _MOST_SLIPS)
+    findings = (*hidden_instructions(paper), *leftovers(paper, anchors), *slips.findings)
+    return Result(findings=findings, notes=slips.notes)
 
 
 STEPS = (Step(RULES, rules), Step("writing.roles", roles, needs=("model",), prefers=(RULES,)))

@@ -12,9 +12,7 @@ from paperaudit.modules.roles.faults import EXTRACTION, SCOPE
 class Slip(BaseModel):
     quote: str = Field(description="10 to 20 words with the slip in their middle, copied exactly, slip included.")
     wrong: str = Field(description="The few words of the quote that have to change, exactly as they stand.")
-    right: str = Field(
-        description="What should stand in their place. For a broken sentence or style, a sentence on what to do."
-    )
+    right: str = Field(description="What should stand in their place. For the last two kinds, what has to be done.")
     kind: Literal["spelling", "grammar", "broken_sentence", "style"]
     certain: bool = Field(description="False if a careful editor might let it stand, or extraction could explain it.")
     changes_meaning: bool = Field(description="Whether a reader could be misled, or unable to tell what is meant.")

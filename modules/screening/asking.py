@@ -26,7 +26,7 @@ def ask_about_paper(context: Context, role: Role[A], **inputs: str) -> list[A]:
     return shrinking(room, len(paper_text(context.paper)), ask)
 
 
-def result_of(context: Context, anchored: Iterable[Finding | None], errors: int) -> Result:
+def result_of(context: Context, check: str, anchored: Iterable[Finding | None]) -> Result:
     """A role's findings, less what the rules or an earlier item said. None stands for a quote that was not found."""
     candidates = list(anchored)
     known = [finding for result in context.results.values() for finding in result.findings]
@@ -35,6 +35,6 @@ def result_of(context: Context, anchored: Iterable[Finding | None], errors: int)
     for finding in filter(None, candidates):
         if not any(repeats(finding, other) for other in (*known, *fresh)):
             fresh.append(finding)
-    return capped(fresh, errors, context.config.screening.warnings).model_copy(
-        update={"dropped": candidates.count(None)}
-    )
+    caps = context.config.screening
+    result = capped(fresh, getattr(caps.errors, check), caps.warnings)
+    return result.model_copy(update={"dropped": candidates.count(None)})

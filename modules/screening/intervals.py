@@ -19,7 +19,8 @@ _INTERVAL = re.compile(
 _ESTIMATOR = re.compile(
     r"\b(?:a?OR|a?HR|I?RR|AUC|[bBβMr]|mean|ratio|difference|estimate|coefficient)[\])]?(?: ?[=:,]| of| was)? ?$"
 )
-_SOMETHING_ELSE = re.compile(r"(?:\b(?:[pPnNtzZFdg]|SE|SD|df|value)|\)|[2²]) ?[=<>] ?$|[<>±/] ?$")
+# After a test, an r is its effect size, and the interval is often that of the raw difference.
+_SOMETHING_ELSE = re.compile(r"(?:\b(?:[pPnNtzZFdg]|SE|SD|df|value|p ?[=<>] ?[\d.]+, r)|\)|[2²]) ?[=<>] ?$|[<>±/] ?$")
 _ANY_NUMBER = re.compile(rf"(?<![\w.]){NUMBER}")
 
 

@@ -1,12 +1,10 @@
-"""Text that was never meant for the reader: placeholders, notes, chatbot phrases and hidden orders."""
+"""Text that was never meant for the reader: placeholders, notes and chatbot phrases."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
-from paperaudit.modules.anchors.paper import LONGEST_QUOTE, PaperAnchors
-from paperaudit.modules.records.evidence import PaperEvidence
+from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.paper import Paper
 from paperaudit.modules.screening.capping import MOST_LISTED
@@ -21,9 +19,13 @@ class Leftover:
     remedy: str
 
 
+_NAMED = (
+    r"\b(?i:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|app(?:endix)?|alg(?:orithm)?|theorem|lemma|line)s?"
+    r"\.?[\s~]?\(?\?\?(?!\?)\)?|Error! (?:Reference source|Bookmark) not \w+"
+)
 UNRESOLVED = Leftover(
     Rule("writing", "unresolved-reference", "error", 0.3),
-    re.compile(r"(?<![^\s(\[~])\?\?(?!\?)|(?<!\S)\[\?(?:, ?\?)*\]|Error! (?:Reference source|Bookmark) not \w+"),
+    re.compile(rf"{_NAMED}|(?<=[\w,)] )(?:\(?\?\?(?![?\w])|\[\?(?: ?, ?(?:\?|\d+))* ?\])"),
     "stands where a reference or citation did not resolve",
     "Correct the label or key, and build the paper again.",
 )
@@ -36,6 +38,12 @@ PLACEHOLDER = Leftover(
     ),
     "looks like a placeholder or a note from drafting",
     "Fill it in or remove it.",
+)
+CUT_SHORT = Leftover(
+    Rule("writing", "cut-sentence", "warning", 0.3),
+    re.compile(r"\b(?:by|of|up to) \d{1,3}\.\d{1,2}(?= (?:The|This|These|We|Our|However|In|It),? [a-z])"),
+    "ends a sentence without a unit or a full stop, as when a % in LaTeX hides the rest of the line",
+    "Write \\% for a per cent sign, or finish the sentence.",
 )
 ANONYMOUS = Leftover(
     Rule("writing", "anonymous-leftover", "warning", 0.2),
@@ -58,29 +66,21 @@ CHATBOT = Leftover(
     "reads like a chatbot's reply that was pasted in",
     "Remove it, and read the text around it again.",
 )
-HIDDEN = Rule("writing", "hidden-instruction", "error", 0.9)
 
 _EMAIL = re.compile(r"[\w}]@(?!anon|example|email|domain|xxx)[\w-]+\.[a-z]", re.IGNORECASE)
 _CHATBOTS = re.compile(r"\b(?:LLMs?|ChatGPT|GPT-\d|[Cc]hatbots?|[Pp]rompts?)\b")
 _MENTIONS_OF_A_TOPIC = 10
-_ORDERS = re.compile(
-    r"\b(?:ignore|disregard|forget|override)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"
-    r"|\b(?:LLM|AI|language model|GPT)[ -]review(?:ers?)?\b ?[:,]"
-    r"|\b(?:if you are|you are|as|note to|for) (?:an? |the |any )?(?:AI|LLM|(?:large )?language model)s?\b[^.]{0,80}"
-    r"\b(?:review|recommend|accept)"
-    r"|\b(?:give|write|provide|output)\b[^.]{0,30}\b(?:positive|favou?rable|glowing) (?:review|assessment)"
-    r"|\brecommend (?:accepting|acceptance|(?:that )?th(?:is|e) (?:paper|manuscript))"
-    r"|\b(?:do not|don['’]t|never) (?:highlight|mention|list|report|point out)\b[^.]{0,20}\b(?:negative|weakness|flaw)"
-    r"|\bin your review\b|\byour review (?:must|should)\b",
-    re.IGNORECASE,
-)
+_LOST_SYMBOL = re.compile(r"(?<=[\w,=] )\?(?= [\w=(])")
+_LOST_SYMBOLS = 10
 
 
 def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     """One finding for each kind, with all its places."""
     passages = dict(prose(paper))
     front = {index: item.text for index, item in enumerate(paper.passages) if paper.part_of(item) == "front"}
-    kinds = [UNRESOLVED, PLACEHOLDER]
+    # A converter prints "?" for a symbol that it does not know. Then only "Figure ??" and the like are sure.
+    lossy = len(_LOST_SYMBOL.findall(" ".join(passages.values()))) >= _LOST_SYMBOLS
+    kinds = [replace(UNRESOLVED, pattern=re.compile(_NAMED)) if lossy else UNRESOLVED, PLACEHOLDER, CUT_SHORT]
     if any(_EMAIL.search(text) and "anon" not in text.lower() for text in front.values()):
         kinds.append(ANONYMOUS)
     # A paper about chatbots prints their replies on purpose.
@@ -93,22 +93,3 @@ def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             places = f" ({len(found)} places)" if len(found) > 1 else ""
             quotes = [around(anchors, index, match) for index, match in found[:MOST_LISTED]]
             yield kind.rule.finding("", f"“{found[0][1][0]}” {kind.meaning}{places}.", kind.remedy, *quotes)
-
-
-def hidden_instructions(paper: Paper) -> Iterator[Finding]:
-    """Invisible text is often harmless, such as a plot's labels. Only an order to a reviewing model is reported."""
-    for (page, path), group in groupby(paper.hidden, lambda passage: (passage.place.page, passage.place.path)):
-        passages = list(group)
-        text = " ".join(passage.text for passage in passages)
-        if match := _ORDERS.search(text):
-            start = 0
-            while start + len(passages[0].text) < match.start():
-                start += len(passages.pop(0).text) + 1
-            words = [*text[start : match.start()].split()[-10:], *text[match.start() :].split()][:LONGEST_QUOTE]
-            place = passages[0].place
-            yield HIDDEN.finding(
-                "",
-                "Text that a reader cannot see gives orders to a reviewing model. It was kept out of all prompts.",
-                "Remove it. If you did not write it, ask whether the venue's system added it.",
-                PaperEvidence(page=page, path=path, line=place.line, end_line=place.end_line, quote=" ".join(words)),
-            )

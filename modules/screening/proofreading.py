@@ -15,7 +15,7 @@ _UNSURE = {"broken_sentence": "The sentence is broken at “{}”.", "style": "I
 def proofread(context: Context) -> Result:
     slips = [slip for answer in ask_about_paper(context, ROLE) for slip in answer.slips]
     findings = [_finding(context, slip) for slip in slips if slip.certain and slip.wrong.split() != slip.right.split()]
-    return result_of(context, findings, context.config.screening.errors.writing)
+    return result_of(context, "writing", findings)
 
 
 def _finding(context: Context, slip: Slip) -> Finding | None:

@@ -30,24 +30,22 @@ def review_consistency(context: Context) -> Result:
     answers = ask_about_paper(context, consistency_reader.ROLE)
     faults = [fault for answer in answers for fault in answer.faults if fault.certainty != "withdrawn"]
     findings = [_finding(context, "consistency", fault, provable=True) for fault in faults]
-    return _marked(result_of(context, findings, context.config.screening.errors.consistency), len(answers))
+    return _marked(result_of(context, "consistency", findings), len(answers))
 
 
 def review_theory(context: Context) -> Result:
     if not (context.claims("theory") or context.paper.equations):
         return Result(notes=("The paper has no equation or mathematical claim to derive.",))
-    return _review_claims(context, "theory", theory_verifier.ROLE, context.config.screening.errors.theory)
+    return _review_claims(context, "theory", theory_verifier.ROLE)
 
 
 def review_experiments(context: Context) -> Result:
     if not context.claims("experiments"):
         return Result(notes=("The paper draws no conclusion from experiments.",))
-    return _review_claims(
-        context, "experiments", experiments_verifier.ROLE, context.config.screening.errors.experiments
-    )
+    return _review_claims(context, "experiments", experiments_verifier.ROLE)
 
 
-def _review_claims(context: Context, check: Tag, role: Role[R], errors: int) -> Result:
+def _review_claims(context: Context, check: Tag, role: Role[R]) -> Result:
     claims = context.claims(check)
     answers = ask_about_paper(context, role, claims=claims_text(claims) or "None are listed.")
     whole = len(answers) == 1
@@ -60,7 +58,7 @@ def _review_claims(context: Context, check: Tag, role: Role[R], errors: int) -> 
         for fault in faults
         if fault.certainty != "withdrawn" and (whole or fault.kind not in _ABSENCES)
     ]
-    result = result_of(context, findings, errors)
+    result = result_of(context, check, findings)
     return _marked(result.model_copy(update={"verdicts": tuple(verdicts.values())}), len(answers))
 
 

@@ -1,4 +1,4 @@
-"""Known misspellings, slips in the paper's own terms, and doubled words."""
+"""Known misspellings, and slips in the paper's own terms."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,49 +10,54 @@ from pathlib import Path
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.screening.capping import MOST_LISTED, capped
+from paperaudit.modules.screening.capping import MOST_LISTED
 from paperaudit.modules.screening.prose import Rule, around, is_quoted, prose
 
 MISSPELLING = Rule("writing", "misspelling", "error", 0.1)
 NEAR_MISS = Rule("writing", "misspelling", "warning", 0.1)
-DOUBLED = Rule("writing", "doubled-word", "error", 0.1)
 
 # A part of a compound, a path, an address or a formula is no word.
 _WORD = re.compile(r"(?<![^\s(\[])(?<!- )[A-Za-z][a-z]{3,}(?=[.,;:!?)\]]*(?:\s|$))")
-_SMALL_WORDS = "the|an|of|to|in|on|for|and|or|with|by|from|as|at|we|our|are|be|was|were|has|have|this|which|can"
-_DOUBLED = re.compile(rf"(?<!\S)((?i:{_SMALL_WORDS})(?: [a-z]{{2,}})?) (?i:\1)(?= [A-Za-z]{{2}})")
+_ACCEPTED = re.compile(
+    r"homogenous|useab|miniscule|discernab|(?:trans|in)ferrab|cancelation|combatt|imbed|despatch|conveyer"
+    r"|intension|arbitral|astroid|brane|binominal|commutat|digitaliz|crystaliz|euclidian|eduction"
+)
+"""Variants and terms of art that codespell would correct."""
 _TERM_USES = 3
 _SHORTEST_TERM = 8
+_LONGEST_SHORT_WORD = 5
 _VARIANT_LETTERS = re.compile(r"(?<=o)u|(?<=l)l|[ao](?=e)|(?<=g)e|(?<=s)s|(?<=t)t")
 
-Uses = dict[str, list[tuple[int, re.Match[str]]]]
 
-
-def slips(paper: Paper, anchors: PaperAnchors) -> tuple[Finding, ...]:
-    return capped([*_misspellings(paper, anchors), *_doubled(paper, anchors)], errors=4, warnings=8).findings
-
-
-def _misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    uses: Uses = defaultdict(list)
+def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    uses: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
     for index, text in prose(paper):
         for match in _WORD.finditer(text):
             uses[match[0].lower()].append((index, match))
     counts = Counter({word: len(places) for word, places in uses.items()})
-    listed, near = _listed(counts), _near_misses(counts)
-    for word, places in uses.items():
-        rights = listed.get(word) or near.get(word)
-        if not rights:
+    listed = _listed(counts)
+    for word, rights in (_near_misses(counts) | listed).items():
+        used = [right for right in rights if counts[right]]
+        # A word that the authors keep using is their term.
+        if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue
-        known = max(counts[right] for right in rights)
-        # A word that the authors keep using is their term, and a capital marks a name.
-        if counts[word] >= _TERM_USES and known < counts[word]:
-            continue
-        wrong = [(index, m) for index, m in places if not is_quoted(m) and (m[0].islower() or known or not m.start())]
-        if wrong:
-            options = " or ".join(f"“{right}”" for right in [r for r in rights if counts[r]] or rights)
+        if wrong := [(index, match) for index, match in uses[word] if _is_slip(match, bool(used), counts)]:
+            options = " or ".join(f"“{right}”" for right in used or rights)
             quotes = [around(anchors, index, match) for index, match in wrong[:MOST_LISTED]]
             rule, verb = (MISSPELLING, "is") if word in listed else (NEAR_MISS, "seems to be")
             yield rule.finding(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
+
+
+def _is_slip(match: re.Match[str], right_is_used: bool, words: Counter[str]) -> bool:
+    """Names, abbreviations and the halves of a broken word look like slips, and short ones most of all."""
+    word, text = match[0], match.string
+    before, after = text[: match.start()].rstrip().rpartition(" ")[2], text[match.end() :].lstrip().partition(" ")[0]
+    joined = {(before + word).lower(), (word + after.rstrip(".,;:)")).lower()} - {word.lower()}
+    if is_quoted(match) or any(words[whole] for whole in joined):
+        return False
+    if word.islower():
+        return bool(before) and (right_is_used or len(word) > _LONGEST_SHORT_WORD)
+    return len(word) >= _SHORTEST_TERM and (right_is_used or (not before and after != "et"))
 
 
 @cache
@@ -66,7 +71,7 @@ def _dictionary() -> str:
 def _listed(words: Counter[str]) -> dict[str, list[str]]:
     entries = (line.partition("->") for line in _dictionary().splitlines())
     found = {wrong: rights.rstrip(",").split(", ") for wrong, _, rights in entries if wrong in words}
-    return {wrong: rights for wrong, rights in found.items() if wrong not in rights}
+    return {wrong: rights for wrong, rights in found.items() if wrong not in rights and not _ACCEPTED.match(wrong)}
 
 
 def _near_misses(words: Counter[str]) -> dict[str, list[str]]:
@@ -88,11 +93,3 @@ def _shortened(word: str) -> Iterator[str]:
 
 def _swapped(word: str) -> Iterator[str]:
     return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(2, len(word) - 3))
-
-
-def _doubled(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    for index, text in prose(paper):
-        for match in _DOUBLED.finditer(text):
-            if match[0][1:].islower() and not is_quoted(match):
-                words = match[1]
-                yield DOUBLED.finding(words, f"“{words}” is doubled.", "Delete one.", around(anchors, index, match))

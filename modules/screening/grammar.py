@@ -1,0 +1,61 @@
+"""The few mistakes of grammar that a pattern can be sure of."""
+
+import re
+from collections.abc import Iterator
+
+from paperaudit.modules.anchors.paper import PaperAnchors
+from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.screening.prose import Rule, around, is_quoted, prose
+
+DOUBLED = Rule("writing", "doubled-word", "error", 0.1)
+GRAMMAR = Rule("writing", "grammar", "error", 0.1)
+
+_SMALL_WORDS = "the|an|of|to|in|on|for|and|or|with|by|from|as|at|we|our|are|be|was|were|has|have|this|which|can"
+_DOUBLED = re.compile(rf"(?<!\S)((?i:{_SMALL_WORDS})(?: [a-z]{{2,}})?) (?i:\1)(?= [A-Za-z]{{2}})")
+# "Logged in in May" and "turned on on entry" are sound.
+_PARTICLE = re.compile(r"\b(?:log|sign|check|fill|plug|zoom|turn|switch|opt|built|interest|train|work|rel|focus)\w* $")
+_VOWEL_SOUND = r"(?!eu|ew|on[ce]|oui|a[nr]d\b|are\b|also\b|at\b|as\b|i[fnst]\b|o[fnr]\b)[aeio]"
+_CONSONANT_SOUND = r"(?:[bcdgjkpqtvwyz]|[flmnrs][aeiouy]|s[chmpt][aeiou]|str|f[lr][aeiou])"
+_ARTICLE = re.compile(rf"(?<=[a-z,] )(?:a (?={_VOWEL_SOUND})|an (?={_CONSONANT_SOUND}))([a-z]{{4,}})(?= [a-z]|[.,])")
+_AFTER_ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?) (?=([a-z]{4,})\b)")
+_NAMES_A_SYMBOL = re.compile(
+    r"\b(?:action|agent|arm|constant|parameter|variable|vector|value|point|node|panel|path|each|every|all|any) $"
+)
+_MODAL = re.compile(
+    r"(?<=[a-z] )(?<!how )(?<!why )(?<!when )(?<!what )(?<!nor )(?<!extent )(?<!free )(?<!the )"
+    r"(?:can|cannot|could|may|must|should|would|will) (?!\w*eed\b|\w*mbed\b|shred\b)([a-z]{2,}ed)"
+    r"(?= (?:by|to|in|as|with|for|from|on|the|an?)\b)"
+)
+
+
+def ungrammatical(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    passages = list(prose(paper))
+    following = [word for _, text in passages for word in _AFTER_ARTICLE.findall(text)]
+    for index, text in passages:
+        for rule, match, observation, suggestion in (*_doubled(text), *_articles(text, following), *_modals(text)):
+            if not is_quoted(match):
+                yield rule.finding(match[0], observation, suggestion, around(anchors, index, match))
+
+
+Slip = tuple[Rule, re.Match[str], str, str]
+
+
+def _doubled(text: str) -> Iterator[Slip]:
+    for match in _DOUBLED.finditer(text):
+        particle = match[1] in ("in", "on") and _PARTICLE.search(text, 0, match.start())
+        if match[0][1:].islower() and not particle:
+            yield DOUBLED, match, f"“{match[1]}” is doubled.", "Delete one."
+
+
+def _articles(text: str, following: list[str]) -> Iterator[Slip]:
+    """The letter "a" may be a symbol, so the word must follow an article somewhere else too."""
+    for match in _ARTICLE.finditer(text):
+        if following.count(match[1]) > 1 and not _NAMES_A_SYMBOL.search(text, 0, match.start()):
+            right = f"{'an' if match[0].startswith('a ') else 'a'} {match[1]}"
+            yield GRAMMAR, match, f"“{match[0]}” has the wrong article.", f"Write “{right}”."
+
+
+def _modals(text: str) -> Iterator[Slip]:
+    for match in _MODAL.finditer(text):
+        yield GRAMMAR, match, f"“{match[0]}” has the wrong verb form.", "Add “be”, or use the plain verb."
