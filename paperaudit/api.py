@@ -53,9 +53,10 @@ def audit(
 
 def load(folder: Source) -> Audit:
     """An audit that this or an earlier release stored, with the decisions made on it."""
+    from paperaudit.modules.review.decisions import apply_decisions
     from paperaudit.modules.store.folder import load_audit
 
-    return load_audit(Path(folder))
+    return apply_decisions(load_audit(Path(folder)), Path(folder))
 
 
 def _config(config: Source | Mapping[str, Any] | None, checks: Sequence[str] | None, model: str | None) -> Config:

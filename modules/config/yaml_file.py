@@ -10,11 +10,23 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NODES_PER_ALIAS = 1_000
 
 
+class _OnceOnly(_LOADER):  # type: ignore[misc, valid-type]
+    """Refuses a key that is given twice, as YAML would silently lose the first."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 def load_yaml(text: str, limits: Limits) -> Any:
     """Plain data from YAML. Raises ValueError, with the line where there is one."""
     try:
         check_yaml(text, limits)
-        return yaml.load(text, _LOADER)
+        return yaml.load(text, _OnceOnly)
     except yaml.MarkedYAMLError as error:
         where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise ValueError(f"{where}{error.problem}") from error

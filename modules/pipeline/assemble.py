@@ -17,6 +17,7 @@ from paperaudit.modules.records.paper import Paper
 from paperaudit.modules.records.repo import Repo
 from paperaudit.modules.records.result import Call, Result, Status
 from paperaudit.modules.review.ignore import apply_ignores
+from paperaudit.modules.screening.repeats import without_repeats
 
 
 def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping[str, Result]) -> Bundle:
@@ -24,7 +25,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     ordered = [results[step.name] for step in steps]
     superseded = {name for step in steps if results[step.name].status in DONE for name in step.supersedes}
     reported = [step for step in steps if step.check in request.config.checks and step.name not in superseded]
-    findings = merge_findings(finding for step in reported for finding in results[step.name].findings)
+    findings = merge_findings(without_repeats([item for step in reported for item in results[step.name].findings]))
     checks = _statuses(steps, results)
     calls = tuple(call for result in ordered for call in result.calls)
     audit = Audit(

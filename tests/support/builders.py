@@ -61,5 +61,5 @@ def make_context(paper, repo=None, answers=None, results=None, out=None, **confi
         anchors=PaperAnchors(paper),
         lm=None if answers is None else ScriptedModels(answers),
         out=out,
-        results=results or {},
+        results={} if results is None else results,
     )

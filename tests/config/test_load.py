@@ -1,0 +1,54 @@
+import pytest
+
+from paperaudit.modules.config.load import load_config
+from paperaudit.modules.errors import InputError
+
+CLEAN = "# réglages\nchecks: [code]\ncode:\n  rounds: 1\n  anchors: my anchors.yaml\n"
+
+
+def load(tmp_path, content, overrides=None):
+    path = tmp_path / "my config.yaml"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return load_config(path, overrides)
+
+
+def test_options_override_the_file_and_the_file_the_defaults(tmp_path):
+    config = load(tmp_path, CLEAN, {"checks": None, "code": {"sceptic": False}})
+    assert (config.checks, config.code.rounds, config.code.sceptic, config.code.follow_ups) == (("code",), 1, False, 1)
+    assert config.code.anchors == tmp_path / "my anchors.yaml"
+
+
+@pytest.mark.parametrize("variant", ["\ufeff" + CLEAN, CLEAN.replace("\n", "\r\n"), f"---\n{CLEAN}\n\n", CLEAN.strip()])
+def test_a_file_as_editors_save_it_reads_the_same(tmp_path, variant):
+    assert load(tmp_path, variant) == load(tmp_path, CLEAN)
+
+
+def test_an_empty_file_changes_nothing(tmp_path):
+    assert load(tmp_path, "# nothing yet\n") == load_config()
+
+
+def laughs(levels):
+    rows = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, levels))
+    return "\n".join(["a0: &a0 [x]", *rows])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("code:\n  round: 1", "unknown key `code.round`. Did you mean `rounds`?"),
+        ("code:\n  rounds: many", "code.rounds: "),
+        ("code:\n\trounds: 1", "line 2"),
+        ("code:\n  rounds: 1\ncode:\n  sceptic: false", "line 3: `code` is given twice"),
+        ("- code", "expected keys and values"),
+        (CLEAN.encode("utf-16"), "save it as UTF-8"),
+        ("a: " + "[" * 500 + "]" * 500, "limits.nesting"),
+        (laughs(12), "limits.yaml_aliases"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_gets_one_line_that_names_it(tmp_path, content, message):
+    with pytest.raises(InputError) as caught:
+        load(tmp_path, content)
+    assert message in str(caught.value)
+    assert "my config.yaml" in str(caught.value)
+    assert "\n" not in str(caught.value)

@@ -1,0 +1,73 @@
+import pytest
+from builders import make_context, make_paper
+
+from paperaudit.modules.checks.interface import Step
+from paperaudit.modules.errors import InputError, ModelError, PendingError
+from paperaudit.modules.pipeline.graph import steps_for
+from paperaudit.modules.pipeline.keys import step_key
+from paperaudit.modules.pipeline.merge import merge_findings
+from paperaudit.modules.pipeline.step import run_step
+from paperaudit.modules.records.evidence import PaperEvidence, UrlEvidence
+from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.result import Result
+
+PAPER = make_paper("We train for ten epochs.")
+
+
+def finding(quote="ten epochs", page=1, **fields):
+    defaults = {"check": "writing", "rule": "x", "severity": "warning", "source": "rule", "observation": "o"}
+    return Finding(**defaults | {"suggestion": "s", "evidence": (PaperEvidence(page=page, quote=quote),)} | fields)
+
+
+def test_a_check_brings_the_steps_that_it_needs_first():
+    assert [step.name for step in steps_for(["code"])] == ["code.rules", "claims.extract", "code.roles"]
+
+
+def test_an_unknown_check_is_refused_with_the_choices():
+    with pytest.raises(InputError, match=r"`cod`.*code"):
+        steps_for(["cod"])
+
+
+@pytest.mark.parametrize(
+    ("error", "status"), [(PendingError("x"), "pending"), (ModelError("x"), "failed"), (KeyError("x"), "failed")]
+)
+def test_what_stops_a_step_becomes_its_result(error, status):
+    def run(context):
+        raise error
+
+    assert run_step(Step("a.b", run), make_context(PAPER), {}).status == status
+
+
+def test_a_step_without_its_needs_is_skipped_with_the_remedy():
+    result = run_step(Step("a.b", lambda context: Result(), ("code", "model")), make_context(PAPER), {})
+    assert (result.status, result.reason) == ("skipped", "needs the code (--code) and a model (--model)")
+
+
+@pytest.mark.parametrize(
+    ("link", "earlier", "status"),
+    [("after", "failed", "failed"), ("prefers", "failed", "ran"), ("prefers", "pending", "pending")],
+)
+def test_only_a_required_step_passes_its_failure_on(link, earlier, status):
+    step = Step("a.b", lambda context: Result(), **{link: ("c.d",)})
+    assert run_step(step, make_context(PAPER), {"c.d": Result(status=earlier, reason="x")}).status == status
+
+
+def test_a_key_follows_the_content_and_not_the_pace():
+    def key(paper=PAPER, **config):
+        return step_key(Step("a.b", lambda context: Result()), make_context(paper, **config), {})
+
+    assert key() == key(model={"parallel": 9, "max_tokens": 5})
+    assert len({key(), key(code={"rounds": 1}), key(make_paper("We train for nine epochs."))}) == 3
+    assert key(online=True) is None
+
+
+def test_an_id_survives_a_move_and_new_wording():
+    before, after = merge_findings([finding()]), merge_findings([finding(page=4, observation="other"), finding("new")])
+    assert before[0].id == after[0].id != after[1].id
+
+
+def test_merging_ranks_drops_repeats_and_needs_an_anchor():
+    unanchored = finding(evidence=(UrlEvidence(url="https://example.org"),), weight=1)
+    merged = merge_findings([finding("a"), finding("a"), finding("b", weight=0.9), unanchored, finding("a", page=2)])
+    assert [item.evidence[0].quote for item in merged] == ["b", "a", "a"]
+    assert len({item.id for item in merged}) == 3
