@@ -111,11 +111,8 @@ def main() -> None:
     for entry, one, lookup in zip(sample, held, lookups, strict=True):
         accused = lookup.outcome in ACCUSATIONS or lookup.reference.text in offline
         faulty = entry["label"] != "VALID"
-        kinds = [
-            "faulty",
-            f"faulty: {entry.get('hallucination_type')}",
-            *["faulty, title in the catalogues"] * bool(one),
-        ]
+        kinds = ["faulty", f"faulty: {entry.get('hallucination_type')}"]
+        kinds += ["faulty, title in the catalogues"] if one else []
         total.update(kinds if faulty else ["valid"])
         flagged.update((kinds if faulty else ["valid"]) * accused)
         if options.mistakes and accused != faulty:

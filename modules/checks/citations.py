@@ -9,12 +9,15 @@ LOOKUPS = "citations.lookups"
 
 def rules(context: Context) -> Result:
     from paperaudit.modules.citations.entries import entry_faults
+    from paperaudit.modules.citations.legibility import ILLEGIBLE, is_legible
     from paperaudit.modules.citations.linking import link_citations
 
     if not context.paper.references:
         return Result(status="skipped", reason="no reference list was found")
+    if not is_legible(context.paper):
+        return Result(status="skipped", reason=ILLEGIBLE)
     linked = link_citations(context.paper, context.anchors)
-    return Result(findings=(*linked.findings, *entry_faults(context.paper, context.anchors)), notes=linked.notes)
+    return linked.model_copy(update={"findings": (*linked.findings, *entry_faults(context.paper, context.anchors))})
 
 
 def lookups(context: Context) -> Result:

@@ -1,7 +1,7 @@
 """The text against the reference list: cited but not listed, and listed but not cited.
 
 When many citations or entries fail to link, the fault is more likely in our reading than in the paper,
-so the rule says nothing and a note says why.
+so the rule says nothing and the result says why.
 """
 
 import re
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.findings import entry_quote, finding
+from paperaudit.modules.citations.legibility import is_complete
 from paperaudit.modules.citations.mentions import Named, Numbered, named, numbered
 from paperaudit.modules.citations.names import family_name
 from paperaudit.modules.records.paper import Paper, Reference
@@ -29,7 +30,7 @@ def link_citations(paper: Paper, anchors: PaperAnchors) -> Result:
     else:
         unlisted, uncited, cited = {}, [], 0
     if not cited or _too_many(len(uncited), len(labels)):
-        return Result(notes=("Citations could not be tied to the reference list, so the two were not compared.",))
+        return Result(status="partial", reason="citations could not be tied to the reference list")
     fix = "Add the entry, or correct the citation."
     findings = [
         finding("unlisted_citation", observation, fix, anchors.cite(mention.passage), subject=mention.text)
@@ -112,7 +113,7 @@ def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:
 
 def _author_appears(reference: Reference, body: str) -> bool:
     """Generous, as an entry whose first author cannot be told is not to be accused."""
-    if not (reference.authors and reference.title and reference.year):
+    if not is_complete(reference):
         return True
     names = [*family_name(reference.authors[0]), squash(reference.label or "")]
     return not any(names) or any(name in body for name in names if name)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.compare import Comparison, Field, cites_preprint, claims_venue, compare
+from paperaudit.modules.citations.legibility import is_complete
 from paperaudit.modules.errors import UnavailableError
 from paperaudit.modules.lookup.arxiv import arxiv_id
 from paperaudit.modules.lookup.interface import Catalogue, Work
@@ -91,9 +92,8 @@ class Matcher:
 
     def _predates_every_version(self, reference: Reference, preprint: Comparison) -> bool:
         """Old papers are sometimes posted as preprints years later, so the earlier version is searched for."""
-        if not (
-            reference.title and "year" in preprint.differences and (reference.year or 0) < (preprint.work.year or 0)
-        ):
+        earlier = "year" in preprint.differences and (reference.year or 0) < (preprint.work.year or 0)
+        if not (earlier and reference.title):
             return False
         replies = _Replies()
         self._search(reference, replies)
@@ -192,4 +192,4 @@ def _should_be_catalogued(reference: Reference) -> bool:
     title = reference.title or ""
     web_page = reference.url and not (reference.venue or reference.doi or reference.arxiv)
     informal = web_page or _UNCATALOGUED.search(reference.text.replace(title, ""))
-    return bool(reference.authors) and len(title.split()) >= _FEWEST_TITLE_WORDS and not informal
+    return is_complete(reference) and len(title.split()) >= _FEWEST_TITLE_WORDS and not informal

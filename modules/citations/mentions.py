@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from paperaudit.modules.records.paper import Paper
 
-_RUN = r"\d{1,4}(?: ?(?:[,;]|[–−—-]{1,2}|\] ?[–−—-]{1,2} ?\[) ?\d{1,4}){0,60}"
+_RUN = r"\d{1,3}(?: ?(?:[,;]|[–−—-]{1,2}|\] ?[–−—-]{1,2} ?\[) ?\d{1,3}){0,60}"
 _BRACKETS = re.compile(rf"\[ ?({_RUN}) ?(?:[,;:] ?[^\[\]\d][^\[\]]{{0,40}})?\]")
 _RANGE = re.compile(r"(\d+)(?:[\] ]*[–−—-]+[\[ ]*(\d+))?")
 _LONGEST_RANGE = 50

@@ -6,6 +6,7 @@ from functools import partial
 
 from paperaudit.modules.checks.interface import Context
 from paperaudit.modules.citations.findings import entry_quote
+from paperaudit.modules.citations.legibility import ILLEGIBLE, is_legible
 from paperaudit.modules.citations.matcher import Lookup, Matcher
 from paperaudit.modules.concurrency import gather
 from paperaudit.modules.lookup.catalogues import open_catalogues
@@ -17,7 +18,14 @@ from paperaudit.modules.records.result import Result
 
 def look_up_all(context: Context) -> list[Lookup]:
     matcher = Matcher(open_catalogues(context.config, context.shared), Web(context.config, context.shared))
-    return gather(partial(matcher.look_up, reference) for reference in context.paper.references)
+    lookups = gather(partial(matcher.look_up, reference) for reference in context.paper.references)
+    if is_legible(context.paper):
+        return lookups
+    # A match can be trusted however the entry was read; a mismatch cannot.
+    trusted = ("verified", "retracted")
+    return [
+        one if one.outcome in trusted else Lookup(one.reference, "unavailable", reason=ILLEGIBLE) for one in lookups
+    ]
 
 
 def result_of(context: Context, lookups: Sequence[Lookup]) -> Result:

@@ -23,9 +23,13 @@ _NAMED = (
     r"\b(?i:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|app(?:endix)?|alg(?:orithm)?|theorem|lemma|line)s?"
     r"\.?[\s~]?\(?\?\?(?!\?)\)?|Error! (?:Reference source|Bookmark) not \w+"
 )
+_BARE = (
+    r"(?:\b(?:[Ii]n|[Ss]ee|of|and|from) |^(?=\?\? [a-z]))\?\?(?![?\w])"
+    r"|(?<=[\w,)] )(?:\(\?\?\)|\[(?:\d+, ?)*\?(?: ?, ?(?:\?|\d+))* ?\])"
+)
 UNRESOLVED = Leftover(
     Rule("writing", "unresolved-reference", "error", 0.3),
-    re.compile(rf"{_NAMED}|(?<=[\w,)] )(?:\(?\?\?(?![?\w])|\[\?(?: ?, ?(?:\?|\d+))* ?\])"),
+    re.compile(rf"{_NAMED}|{_BARE}"),
     "stands where a reference or citation did not resolve",
     "Correct the label or key, and build the paper again.",
 )

@@ -81,7 +81,7 @@ def _near_misses(words: Counter[str]) -> dict[str, list[str]]:
     found = {}
     for word in (word for word, count in words.items() if count == 1 and len(word) >= _SHORTEST_TERM):
         term = spoilt.get(word) or next((short for short in _shortened(word) if short in terms), None)
-        if term and not re.search(rf"[> ]{word}[,\n]", _dictionary()):  # a correction is a real word
+        if term and not re.search(rf"[> ]{word[:-2]}", _dictionary()):  # a correction is a real word, in any form
             found[word] = [term]
     return found
 

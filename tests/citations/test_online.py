@@ -47,6 +47,11 @@ def test_an_entry_that_admits_the_retraction_is_no_finding(listing):
     assert citations.lookups(listing(f"{RETRACTED} Retracted.")).findings == ()
 
 
+def test_a_list_that_was_read_badly_is_not_accused_of_mismatches(listing):
+    result = citations.lookups(listing(NEAR, INVENTED, RETRACTED, "Figure 3 shows", "the rest of a caption"))
+    assert [one.rule for one in result.findings] == ["retracted"]
+
+
 def test_an_outage_is_reported_as_unchecked(services, listing):
     services.broken = dict.fromkeys(SERVICES, FAILURES["outage"])
     result = citations.lookups(listing(NEAR, INVENTED))

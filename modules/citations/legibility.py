@@ -1,0 +1,14 @@
+"""Whether the reference list was read well enough to hold anything against it."""
+
+from paperaudit.modules.records.paper import Paper, Reference
+
+ILLEGIBLE = "too many entries of the reference list could not be read"
+_FEWEST_COMPLETE = 0.75
+
+
+def is_complete(reference: Reference) -> bool:
+    return bool(reference.authors and reference.title and reference.year)
+
+
+def is_legible(paper: Paper) -> bool:
+    return sum(map(is_complete, paper.references)) >= _FEWEST_COMPLETE * len(paper.references)
