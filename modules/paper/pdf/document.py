@@ -35,3 +35,15 @@ def opened(path: Path) -> Iterator[pymupdf.Document]:
 def text_page(page: pymupdf.Page, flags: int) -> pymupdf.TextPage:
     """The page's own content, as it is displayed. `get_text` would add the text of annotations."""
     return pymupdf.TextPage(page.get_displaylist(annots=False).get_textpage(flags))
+
+
+def web_links(page: pymupdf.Page) -> list[str]:
+    """`get_links` would also resolve each link inside the document, which takes longer than reading the page."""
+    targets = []
+    link = pymupdf.mupdf.ll_fz_load_links(page.this.m_internal)
+    first = link
+    while link:
+        targets.append(link.uri)
+        link = link.next
+    pymupdf.mupdf.ll_fz_drop_link(first)
+    return [target for target in targets if target.startswith(("http://", "https://"))]

@@ -2,29 +2,72 @@
 
 from pathlib import Path
 
-import pymupdf
-
 from paperaudit.modules.config.limits import Limits
-from paperaudit.modules.paper.pdf.document import opened, text_page
-from paperaudit.modules.paper.sentences import split_sentences
+from paperaudit.modules.errors import InputError
+from paperaudit.modules.paper.headings import assign_parts
+from paperaudit.modules.paper.pdf.boxes import rounded
+from paperaudit.modules.paper.pdf.document import opened, web_links
+from paperaudit.modules.paper.pdf.fractions import fold_fractions
+from paperaudit.modules.paper.pdf.furniture import drop_line_numbers, without_running_heads
+from paperaudit.modules.paper.pdf.lines import Line, join_lines
+from paperaudit.modules.paper.pdf.sheets import Sheet, read_sheet
+from paperaudit.modules.paper.pdf.structure import assemble
 from paperaudit.modules.records.base import digest
 from paperaudit.modules.records.paper import Page, Paper, Passage, Place
+from paperaudit.modules.sources.text import MB
 
 
 def read_pdf(path: Path, limits: Limits) -> Paper:
-    passages, pages = [], []
+    sheets, links, size = [], [], 0
     with opened(path) as document:
+        if document.page_count > limits.pages:
+            raise InputError(f"{path} has over {limits.pages} pages. Give the paper alone, or raise limits.pages.")
+        stated_title = document.metadata["title"]
         for number, page in enumerate(document, 1):
-            pages.append(Page(number=number, width=page.rect.width, height=page.rect.height))
-            for *box, raw, _, _ in text_page(page, pymupdf.TEXT_MEDIABOX_CLIP).extractBLOCKS():
-                text = " ".join(raw.replace("-\n", "").split())
-                place = Place(page=number, boxes=(tuple(box),))
-                passages += [Passage(text=text[start:end], place=place) for start, end in split_sentences(text)]
+            sheets.append(read_sheet(page, number))
+            links += web_links(page)
+            size += sum(len(run.text) for run in sheets[-1].runs + sheets[-1].hidden)
+            if size > limits.text_mb * MB:
+                raise InputError(f"{path} has over {limits.text_mb} MB of text. Raise limits.text_mb to read it.")
+    pages = printed_lines(sheets)
+    if not any(pages):
+        raise InputError(f"{path} has no text; it may be a scan. Run OCR on it, or give the LaTeX source.")
+    assembly = assemble(pages, sheets, stated_title)
     return Paper(
-        title=passages[0].text,
+        title=assembly.passages[0].text.rstrip("∗*†‡⋆ "),
         format="pdf",
         source=str(path.resolve()),
         digest=digest(path.read_bytes()),
-        passages=tuple(passages),
-        pages=tuple(pages),
+        sections=tuple(assign_parts(assembly.sections)),
+        passages=tuple(assembly.passages),
+        figures=tuple(assembly.figures),
+        tables=tuple(assembly.tables),
+        equations=tuple(assembly.equations),
+        references=tuple(assembly.references),
+        pages=tuple(Page(number=sheet.number, width=sheet.width, height=sheet.height) for sheet in sheets),
+        hidden=tuple(passage for sheet in sheets for passage in _hidden(sheet)),
+        links=tuple(dict.fromkeys(links)),
     )
+
+
+def printed_lines(sheets: list[Sheet]) -> list[list[Line]]:
+    """The lines of each page, without what is printed around the text."""
+    drop_line_numbers(sheets)
+    pages = [join_lines(fold_fractions(sheet.runs, sheet.rules), sheet.number) for sheet in sheets]
+    return without_running_heads([[line for line in lines if line.text] for lines in pages], sheets)
+
+
+def _hidden(sheet: Sheet) -> list[Passage]:
+    blocks: list[list[Line]] = []
+    for line in join_lines(sheet.hidden, sheet.number):
+        if not blocks or not line.follows(blocks[-1][-1], max(2.5 * line.size, 15)):
+            blocks.append([])
+        blocks[-1].append(line)
+    return [
+        Passage(
+            text=" ".join(line.text for line in block),
+            kind="other",
+            place=Place(page=sheet.number, boxes=tuple(rounded(line.box) for line in block)),
+        )
+        for block in blocks
+    ]

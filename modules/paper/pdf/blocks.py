@@ -1,0 +1,108 @@
+"""The lines between two headings, parted into paragraphs, equations, footnotes and the rest."""
+
+import re
+from dataclasses import dataclass
+
+from paperaudit.modules.paper.pdf.layout import Layout, words_in
+from paperaudit.modules.paper.pdf.lines import Line
+from paperaudit.modules.records.paper import PassageKind
+
+EQUATION_NUMBER = re.compile(r"(?:^| )\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?[a-z]?)\)$")
+_RELATION = re.compile(r"[=≤≥<>≈∼←→∈∝≜≡∑∫]")
+_ITEM = re.compile(r"[•◦▪■●–∗] ?\S|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)] ")
+_NOTE_MARK = re.compile(r"\^|[∗*†‡§¶⋆]|\d{1,2}\.? ?[A-Zh]")
+_ENDED = re.compile(r"[.!?:][)”’\"]*(?:\^\S+)?$")
+
+
+@dataclass
+class Block:
+    kind: PassageKind
+    lines: list[Line]
+
+
+def find_footnotes(lines: list[Line], height: float, layout: Layout) -> list[list[Line]]:
+    """Small print at the foot of a column, from its first mark on. The lines are those of one page."""
+    notes: list[list[Line]] = []
+    for at, line in enumerate(lines):
+        if line.size > 0.95 * layout.size or line.base < 0.55 * height:
+            continue
+        goes_on = bool(notes) and notes[-1][-1] is lines[at - 1] and line.follows(lines[at - 1], 2.2 * line.size)
+        marked = _NOTE_MARK.match(line.text) and words_in(line.text) > 0
+        if marked and (goes_on or not (at and line.follows(lines[at - 1], 1.3 * line.size))):
+            below = (other for other in lines if other.follows(line, height) and other.left < line.right)
+            if not any(other.size > 0.95 * layout.size and layout.is_full(other) for other in below):
+                notes.append([line])
+        elif goes_on:
+            notes[-1].append(line)
+    return notes
+
+
+def split_blocks(lines: list[Line], layout: Layout) -> list[Block]:
+    blocks: list[Block] = []
+    for line in lines:
+        last = blocks[-1] if blocks else None
+        kind = _kind(line, last, layout)
+        if last and last.kind == kind and _goes_on(last, line, layout):
+            last.lines.append(line)
+        else:
+            blocks.append(Block(kind, [line]))
+    return blocks
+
+
+def is_numbered(line: Line) -> bool:
+    """It ends in an equation's number, set apart from the formula."""
+    number = EQUATION_NUMBER.search(line.text)
+    if number is None or number.start() == 0:
+        return number is not None
+    return line.gap > 0.45 and any(
+        run.text.startswith("(") and run.left - before.right > 0.45 * line.size
+        for before, run in zip(line.runs[-4:], line.runs[-4:][1:], strict=False)
+    )
+
+
+def _kind(line: Line, last: Block | None, layout: Layout) -> PassageKind:
+    inset = line.left - layout.column(line)[0]
+    if inset < 2 and layout.is_full(line) and not is_numbered(line):
+        return "sentence"
+    words = sum(len(word) for run in line.runs if not run.face.math for word in re.findall(r"[^\W\d_]{3,}", run.text))
+    wordy = words > 0.55 * len(line.text)
+    maths = line.share("math") > 0.1 or _RELATION.search(line.text)
+    before = last.lines[-1] if last else None
+    if last and before and last.kind == "sentence" and line.follows(before, 1.15 * layout.leading):
+        if line.left < before.left + 2.2 * line.size and line.gap < 1.6 and not is_numbered(line):
+            return "sentence"
+    if is_numbered(line) and (maths or not wordy):
+        return "equation"
+    if maths and not _ITEM.match(line.text) and (inset > 2.6 * line.size if wordy else inset > 0.4 * line.size):
+        if not wordy or (layout.is_centred(line) and _RELATION.search(line.text) and not layout.is_full(line)):
+            return "equation"
+    if last and before and last.kind == "equation" and not wordy and abs(line.base - before.base) < 1.3 * line.size:
+        return "equation"
+    if line.gap > 2.2 and not _ITEM.match(line.text):
+        return "row"
+    return "other" if line.size < 0.72 * layout.size else "sentence"
+
+
+def _goes_on(block: Block, line: Line, layout: Layout) -> bool:
+    before = block.lines[-1]
+    if block.kind == "equation":
+        return not is_numbered(before) and line.page == before.page and abs(line.base - before.base) < 3.5 * line.size
+    if block.kind != "sentence":
+        return line.follows(before, 2.5 * layout.leading)
+    if abs(line.size - before.size) > 0.13 * before.size:
+        return line.text[0].islower() and not _ENDED.search(before.text)
+    ended = _ENDED.search(before.text)
+    if line.text[0] in "•◦▪■●" or (ended and _ITEM.match(line.text)):
+        return False
+    if line.text[0].islower() and not ended:
+        return True
+    left, right = layout.column(before)
+    short = right - before.right > max(0.3 * (right - left), 0.6 * line.size * len(line.text.split()[0]))
+    if (
+        short
+        and abs(line.right - before.right) > 1
+        and not (len(block.lines) > 1 and abs(block.lines[-2].right - before.right) < 1)
+    ):
+        return False
+    apart = line.page == before.page and line.base - before.base > 1.3 * layout.leading
+    return not (apart or (ended and line.left - layout.column(line)[0] > 4 and line.left > before.left + 4))

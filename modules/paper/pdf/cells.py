@@ -1,0 +1,81 @@
+"""The lines of a table as rows and columns."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from paperaudit.modules.paper.pdf.boxes import union
+from paperaudit.modules.paper.pdf.lines import Line, line_of
+from paperaudit.modules.paper.pdf.sheets import Run
+from paperaudit.modules.records.base import Box
+from paperaudit.modules.records.paper import Cell
+
+_CELL_GAP = 0.62
+_Span = tuple[float, float]
+
+
+class GridRow(NamedTuple):
+    cells: tuple[Cell, ...]
+    box: Box
+
+
+def grid(lines: list[Line]) -> list[GridRow]:
+    rows = _rows([cell for line in lines for cell in split_cells(line)])
+    columns = _columns(rows)
+    return [GridRow(_aligned(row, columns), union(cell.box for cell in row)) for row in rows]
+
+
+def split_cells(line: Line) -> list[Line]:
+    groups: list[list[Run]] = [[]]
+    right = line.runs[0].right
+    for run in line.runs:
+        if run.left - right > _CELL_GAP * line.size and "±" not in (run.text[0], groups[-1][-1].text[-1]):
+            groups.append([])
+        groups[-1].append(run)
+        right = max(right, run.right)
+    return [line_of(group, line.page) for group in groups]
+
+
+def _rows(cells: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for cell in sorted(cells, key=lambda cell: cell.base):
+        if not rows or cell.base - rows[-1][0].base > 0.4 * cell.size:
+            rows.append([])
+        rows[-1].append(cell)
+    return [sorted(row, key=lambda cell: cell.left) for row in rows]
+
+
+def _columns(rows: list[list[Line]]) -> list[_Span]:
+    """The fullest rows set the columns. A cell that reaches over several is a spanning head, and changes none."""
+    columns: list[_Span] = []
+    alike = Counter(map(len, rows))
+    for row in sorted(rows, key=lambda row: (alike[len(row)] == 1, -len(row))):
+        for cell in row:
+            touched = [at for at, column in enumerate(columns) if _shared(column, cell) > 0]
+            if not touched:
+                between = columns and columns[0][1] < cell.left and cell.right < columns[-1][0]
+                if not between or sum(any(_shared((cell.left, cell.right), c) > 0 for c in r) for r in rows) > 2:
+                    columns = sorted([*columns, (cell.left, cell.right)])
+            elif len(touched) == 1 and len(row) > len(columns) / 2:
+                left, right = columns[touched[0]]
+                columns[touched[0]] = min(left, cell.left), max(right, cell.right)
+    return columns
+
+
+def _shared(column: _Span, cell: Line) -> float:
+    return min(column[1], cell.right) - max(column[0], cell.left)
+
+
+def _aligned(row: list[Line], columns: list[_Span]) -> tuple[Cell, ...]:
+    placed: list[list[Line]] = [[] for _ in columns]
+    for cell in row:
+        shares = [_shared(column, cell) for column in columns]
+        placed[next((at for at, share in enumerate(shares) if share > 0), shares.index(max(shares)))].append(cell)
+    return tuple(map(_cell, placed))
+
+
+def _cell(parts: list[Line]) -> Cell:
+    """A cell is bold if its first number is, or lacking one its first word."""
+    runs = [run for part in parts for run in part.runs]
+    marked = [run for run in runs if re.search(r"\d", run.text)] or runs
+    return Cell(text=" ".join(part.text for part in parts), bold=bool(marked) and marked[0].face.bold)
