@@ -1,13 +1,25 @@
 """Pages on demand, for reports and vision models. Pages are numbered from 1."""
 
+import math
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import pymupdf
 
+from paperaudit.modules.paper.pdf.boxes import area
 from paperaudit.modules.paper.pdf.document import opened, text_page
 from paperaudit.modules.records.base import Box
 
 _LONGEST_SIDE = 4_000
+
+
+class Bitmap(NamedTuple):
+    page: int
+    box: Box
+    pixels: int
+    """Along its shorter side."""
+    dpi: float
 
 
 def page_image(path: Path, page: int, dpi: int) -> bytes:
@@ -22,3 +34,14 @@ def page_words(path: Path, page: int) -> list[tuple[Box, str]]:
     with opened(path) as document:
         words = text_page(document[page - 1], pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
     return [((left, top, right, bottom), text) for left, top, right, bottom, text, *_ in words]
+
+
+def page_bitmaps(path: Path, pages: Iterable[int]) -> list[Bitmap]:
+    bitmaps = []
+    with opened(path) as document:
+        for page in pages:
+            for image in text_page(document[page - 1], pymupdf.TEXT_PRESERVE_IMAGES).extractIMGINFO():
+                if (size := area(image["bbox"])) > 0:
+                    dpi = 72 * math.sqrt(image["width"] * image["height"] / size)
+                    bitmaps.append(Bitmap(page, image["bbox"], min(image["width"], image["height"]), dpi))
+    return bitmaps
