@@ -94,7 +94,9 @@ class Inline:
     def _texts(self, tokens: list[Token]) -> Iterator[tuple[Token, str]]:
         for at, token in enumerate(tokens):
             before, after = tokens[at - 1].content if at else "", "".join(t.content for t in tokens[at + 1 : at + 2])
-            if token.type in ("text", "code_inline"):
+            if token.type == "code_inline" and before[-1:].isalnum() and after[:1].isalnum():
+                yield token, token.markup + token.content + token.markup  # a converter's garbled symbols, not code
+            elif token.type in ("text", "code_inline"):
                 yield token, token.content
             elif token.type == "maths":
                 yield token, self.maths(token.content)
