@@ -68,7 +68,7 @@ def _read_file(path: Path, shown: str, limits: Limits) -> Paper:
 
         return read_latex(path, path.parent, limits)
     if is_archive(path):
-        return _read_folder(unpack(path, limits), shown, limits)
+        return _read_folder(unpack(path, limits, shown), shown, limits)
     raise InputError(f"{shown} is in no format that can be read. {_FORMATS}")
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import httpx
 
 _SILENCE_SECONDS = 30
-_GONE = (404, 410)
+GONE = (404, 410)
 _FORBIDDEN = (401, 403)
 
 
@@ -58,7 +58,7 @@ def status_of(url: str) -> int:
 
 
 def _check_status(status: int, shown: str) -> None:
-    if status in _GONE:
+    if status in GONE:
         raise GoneError(f"{shown} does not exist (HTTP {status}). Check the address.")
     if status in _FORBIDDEN:
         raise InputError(f"{shown} refuses access (HTTP {status}). Download it in a browser and give the file.")
