@@ -4,7 +4,7 @@ from paperaudit.modules.errors import InputError
 
 
 class DeadLinkError(InputError):
-    """The host answered, and has no such public repository or revision. An outage is an UnavailableError."""
+    """The host answered, and has no such public repository. An outage is an UnavailableError."""
 
 
 class NoCodeError(InputError):

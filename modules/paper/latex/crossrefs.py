@@ -21,6 +21,7 @@ class CrossReferences(Inline):
         self.labels: dict[str, Target] = {}
         self.cited: dict[str, None] = {}
         self.numbering = Numbering()
+        self.numbered_depth = 3
         self.current = Target("Section", "")
         """What a label set now would point at."""
         self._in_format = self._other_document = False
@@ -30,6 +31,7 @@ class CrossReferences(Inline):
             **dict.fromkeys(["\\arabic", "\\alph", "\\Alph", "\\roman", "\\Roman"], self._numeral),
             **dict.fromkeys([f"\\the{counter}" for counter in _COUNTERS], self._numeral),
             **dict.fromkeys(["\\setcounter", "\\addtocounter", "\\numberwithin", "\\counterwithin"], self._counter),
+            "\\citeproc": lambda _, cursor, style: self.walk(cursor.arguments("dk"), style),  # Pandoc has printed it
             "\\label": self._label,
             "\\externaldocument": self._external,
             NUMBERING: self._format,
@@ -82,6 +84,8 @@ class CrossReferences(Inline):
         counter, value = source_of(cursor.arguments("k")), source_of(cursor.argument())
         if token.text.endswith("within"):
             self.numbering.number_within(counter, value)
+        elif counter == "secnumdepth":
+            self.numbered_depth = int(value) if re.fullmatch(r"\d", value) else -1 if value[:1] == "-" else 3
         elif re.fullmatch(r"-?\d{1,6}", value):
             base = self.numbering.counts[counter] if token.text == "\\addtocounter" else 0
             self.numbering.counts[counter] = base + int(value)

@@ -3,13 +3,14 @@
 import re
 
 from paperaudit.modules.paper.builder import Piece, text_of
+from paperaudit.modules.paper.headings import is_references, named_part
 from paperaudit.modules.paper.latex.bibliography import Work
 from paperaudit.modules.paper.latex.citations import Citations
 from paperaudit.modules.paper.latex.floats import Floats
 from paperaudit.modules.paper.latex.inline import Style, body_of
 from paperaudit.modules.paper.latex.numbering import Target
 from paperaudit.modules.paper.latex.tokens import LISTING, PAR, Token
-from paperaudit.modules.paper.latex.tree import BRACES, MATHS, Cursor, Group, Node, source_of, split
+from paperaudit.modules.paper.latex.tree import BRACES, MATHS, Cursor, Group, Node, is_token, source_of, split
 from paperaudit.modules.paper.references import parse_reference
 from paperaudit.modules.records.paper import Section
 
@@ -87,6 +88,8 @@ class Document(Floats):
             return
         if name == "thebibliography":
             self._items(group)
+        elif name == "CSLReferences":
+            self._printed_items(group)
         elif name in self._theorems:
             self._theorem(group, style)
         elif name in _NAMED or name in _PARAGRAPHS:
@@ -118,15 +121,20 @@ class Document(Floats):
         self.end_paragraph()
         level, number = self._levels.index(token.text[1:]) + 1, ""
         if not cursor.star():
-            number = self.numbering.step(token.text[1:])
+            is_numbered = _LEVELS.index(token.text[1:]) <= self.numbered_depth
+            number = self.numbering.step(token.text[1:]) if is_numbered else ""
             self.current = Target("Appendix" if self._in_appendix else "Section", number)
         pieces = self.captured(cursor.arguments("ok"))
+        if not number and named_part(text_of(pieces)) == "back":  # often set as a small heading
+            level = 1
         section = Section(
             title=text_of(pieces), number=number, level=level, part="appendix" if self._in_appendix else "body"
         )
         self.paper.heading([Piece(f"{number} ", token.path, token.line), *pieces], section)
 
     def _start_appendix(self) -> None:
+        if self.depth:  # merely named, as in the preamble
+            return
         self._in_appendix = True
         self.numbering.counts[self._levels[0]] = 0
         self.numbering.formats[self._levels[0]] = f"<Alph {self._levels[0]}>"
@@ -199,6 +207,20 @@ class Document(Floats):
             self.items.append(Work(key, pieces, reference, [label[1]] if label else []))
         self._print_works(group.at)
 
+    def _printed_items(self, group: Group) -> None:
+        """Pandoc's list, with a paragraph for each work."""
+        self._references_section(group.at)
+        for nodes in split(body_of(group), PAR):
+            cursor = Cursor(split(nodes, "\\bibitem")[-1])
+            cursor.arguments("od" if any(is_token(node, "\\bibitem") for node in nodes) else "")
+            if text := text_of(pieces := self.captured(cursor.rest())):
+                self.paper.reference(pieces, parse_reference(text))
+
+    def _references_section(self, at: Token) -> None:
+        self.end_paragraph()
+        if not (self.paper.sections and is_references(self.paper.sections[-1].title)):
+            self._named_section("References", at)
+
     def _bibliography(self, token: Token, cursor: Cursor, style: Style) -> None:
         cursor.optional()
         self._print_works(token)
@@ -206,7 +228,7 @@ class Document(Floats):
     def _print_works(self, at: Token) -> None:
         if not self.citations.works or any(passage.kind == "reference" for passage in self.paper.passages):
             return
-        self._named_section("References", at)
+        self._references_section(at)
         for number, work in enumerate(self.citations.works, 1):
             mark = f"[{number}] " if self.citations.numeric else ""
             pieces = [*(piece._replace(text=mark) for piece in work.pieces[:1]), *work.pieces]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paperaudit.modules.paper.builder import Piece, text_of
 from paperaudit.modules.paper.latex import vocabulary as words
 from paperaudit.modules.paper.latex.tokens import LISTING, LITERAL, PAR, Token
-from paperaudit.modules.paper.latex.tree import BRACES, MATHS, Cursor, Group, Node, source_of
+from paperaudit.modules.paper.latex.tree import BRACES, MATHS, Cursor, Group, Node, is_token, source_of
 
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
@@ -39,10 +39,12 @@ class Inline:
             **dict.fromkeys(["^", "_", "\\textsuperscript", "\\textsubscript"], self._script),
             **dict.fromkeys(["\\frac", "\\dfrac", "\\tfrac", "\\nicefrac", "\\sfrac"], self._fraction),
             **dict.fromkeys(["\\text", "\\mbox", "\\textrm", "\\textit", "\\texttt", "\\textsc", "\\emph"], self._text),
+            **dict.fromkeys(["\\textnormal", "\\textsf", "\\textup"], self._text),
             **dict.fromkeys(["\\url", "\\href", "\\doi"], self._link),
             **dict.fromkeys(["\\num", "\\SI", "\\qty", "\\si", "\\ensuremath", "\\operatorname"], self._formula),
             **dict.fromkeys(words.ACCENTS, self._accent),
             "\\sqrt": self._root,
+            "\\vadjust": self._adjustment,
             "\\xspace": self._space_before_word,
             "\\\\": self._line_break,
             "\\textcolor": self._coloured,
@@ -114,7 +116,8 @@ class Inline:
         elif script := self._operand(cursor.argument(), style):
             following = cursor.peek()
             gap = " " if isinstance(following, Token) and following.text[0].isalnum() else ""
-            self.put(("_" if token.text in ("_", "\\textsubscript") else "^") + script + gap, token, style)
+            mark = "_" if token.text in ("_", "\\textsubscript") else "^"
+            self.put(("" if script in ("'", "′") else mark) + script + gap, token, style)
 
     def _fraction(self, token: Token, cursor: Cursor, style: Style) -> None:
         # Without the space, 2\frac{1}{2} would read 21/2.
@@ -122,6 +125,9 @@ class Inline:
         self.put(
             f"{gap}{self._operand(cursor.argument(), style)}/{self._operand(cursor.argument(), style)}", token, style
         )
+
+    def _adjustment(self, token: Token, cursor: Cursor, style: Style) -> None:
+        cursor.arguments("dddd" if is_token(cursor.peek(), "pre") else "d")  # a word is read letter by letter
 
     def _root(self, token: Token, cursor: Cursor, style: Style) -> None:
         self.put("√" + self._operand(cursor.arguments("ok"), style), token, style)

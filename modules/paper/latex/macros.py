@@ -8,12 +8,14 @@ from paperaudit.modules.paper.latex.tokens import Stream, Token, spelled, tokeni
 _STRUCTURE = re.compile(
     r"\\(?:(?:sub)*(?:section|paragraph)|chapter|caption|(?:no)?cite\w*|ref|label|(?:make)?title|author|item|bibitem"
     r"|footnote|begin|end|input|include|appendix|bibliography|textbf|url|href|par|and|And|AND|\\|abstract|newblock|doi"
-    r"|(?:begin|end):(?:abstract|document|thebibliography|(?:figure|table|tabular|equation|align|algorithm)\*?))"
+    r"|(?:begin|end):(?:abstract|document|thebibliography|CSLReferences"
+    r"|(?:figure|table|tabular|equation|align|algorithm)\*?))"
 )
 _COUNTER_FORMAT = re.compile(r"\\the(section|subsection|figure|table|equation|algorithm)")
 NUMBERING = "\\<numbering>"
 _NEW_COMMAND = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand", "\\newrobustcmd")
 _DOCUMENT_COMMAND = ("\\NewDocumentCommand", "\\RenewDocumentCommand", "\\DeclareDocumentCommand")
+_PATCH = re.compile(r"\\x?(patch|appto|preto)cmd")
 
 
 class Macro(NamedTuple):
@@ -73,6 +75,10 @@ class Macros:
         elif command == "\\DeclareMathOperator":
             name = self._name()
             self._set(name, Macro([*tokenize("\\operatorname{", ""), *stream.argument(), *tokenize("}", "")]), token)
+        elif patch := _PATCH.fullmatch(command):  # its arguments are pieces of code, and need not balance
+            stream.optional()
+            for _ in range(5 if patch[1] == "patch" else 4):
+                stream.argument()
         elif command == "\\let":
             name = spelled(stream.argument())
             stream.accept("=")

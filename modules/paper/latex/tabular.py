@@ -7,7 +7,10 @@ from paperaudit.modules.paper.latex.inline import Inline, Style, body_of, skip_r
 from paperaudit.modules.paper.latex.tokens import Token
 from paperaudit.modules.paper.latex.tree import Cursor, Group, Node, is_token, source_of, split
 
-TABULARS = ("tabular", "tabular*", "tabularx", "tabulary", "longtable", "longtable*", "tabu", "NiceTabular", "tblr")
+TABULARS = (
+    *("tabular", "tabular*", "tabularx", "tabulary", "longtable", "longtable*", "tabu", "NiceTabular"),
+    *("tblr", "talltblr", "longtblr"),
+)
 _WIDEST_SPAN = 100
 
 Rows = list[list[list[Piece]]]

@@ -29,6 +29,8 @@ def nest(tokens: Sequence[Token], deepest: int) -> list[Node]:
         opens, closes = _effect(token, stack[-1].name)
         if closes:
             _close(stack, closes)
+        if opens == "document" and all(group.name != "document" for group in stack):
+            del stack[1:]  # whatever the preamble seemed to leave open
         if opens:
             if len(stack) > deepest:
                 raise InputError(

@@ -14,7 +14,7 @@ SIGNATURES = _table(
         "theoremstyle hyphenation date icmltitlerunning titlerunning authorrunning shorttitle shortauthors "
         "icmlkeywords newlength arrayrulecolor sisetup selectlanguage fontfamily fontseries fontshape enlargethispage "
         "printAffiliationsAndNotice citestyle bibliographystyle acmConference acmYear acmDOI acmISBN setcopyright "
-        "copyrightyear journal noopsort Description rowfont orcidlink orcid vadjust captionfont stepcounter",
+        "copyrightyear journal noopsort Description rowfont orcidlink orcid captionfont stepcounter",
         "od": "includegraphics includesvg includepdf captionsetup rowcolor cellcolor columncolor todo marginpar "
         "setlist ccsdesc lstinputlisting usepackage documentclass fancyhead fancyfoot pagecolor",
         "o": "toprule midrule bottomrule addlinespace linebreak pagebreak nopagebreak footnotemark hdashline",
@@ -39,7 +39,7 @@ SIGNATURES = _table(
 ENVIRONMENT_SIGNATURES = _table(
     {
         "o": "figure table algorithm algorithmic itemize enumerate description compactitem compactenum tcolorbox mdframed sidewaystable sidewaysfigure threeparttable tablenotes",
-        "od": "tabular longtable array subfigure subtable tabu NiceTabular tblr",
+        "od": "tabular longtable array subfigure subtable tabu NiceTabular tblr talltblr longtblr",
         "dod": "tabularx tabulary tabular*",
         "oood": "minipage",
         "odod": "wrapfigure wraptable",
@@ -107,6 +107,8 @@ SILENT_IN_MATHS = frozenset(
         "left",
         "right",
         "middle",
+        "underbrace",
+        "overbrace",
         "big",
         "Big",
         "bigg",
@@ -150,6 +152,7 @@ SILENT_IN_MATHS = frozenset(
     ]
 )
 _SYMBOLS = {
+    "bmod": "mod",
     **{character: character for character in "%&#_${}"},
     **dict.fromkeys(
         [" ", ",", ";", ":", "quad", "qquad", "newline", "newblock", "hfill", "space", "enspace", "thinspace"], " "
