@@ -18,12 +18,19 @@ _QUOTED = re.compile(r"(?:^|(?<=[,.:)] ))(?:“|\"|``|‘)(.{4,400}?)(?:[,.]?(?:
 _DATED = re.compile(r"[ ,]\((?:\d{4}[a-z]?|n\.d\.|in press)(?:, [^)]{1,20})?\)[.,:]? |[.,] \d{4}[a-z]?[.:] ")
 _INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž][a-z]?\.(?:[ -]{0,2}[A-ZÀ-ÞĀ-Ža-z]\.){0,4})"
 _SURNAME = r"[^\W\d_][\w'’-]{1,30}(?: [^\W\d_][\w'’-]{1,30}){0,3}"
+_NAME = r"[A-ZÀ-ÞĀ-Ž][\w'’-]{1,30}"
 _INVERTED = rf"{_SURNAME}, {_INITIALS}(?: [dv][a-z]{{1,2}}\.)?(?:,? Jr\.?)?"
 _INVERTED_LIST = re.compile(rf"{_INVERTED}(?:(?:[,;] (?:and |& )?| and | & ){_INVERTED})*(?:,? et al\.)?:? ")
 _VANCOUVER = rf"{_SURNAME} [A-Z]{{1,3}}"
 _VANCOUVER_LIST = re.compile(rf"{_VANCOUVER}(?:(?:, {_VANCOUVER})+(?:,? et al)?|,? et al)\. ")
 _FORWARD = rf"{_INITIALS} {_SURNAME}"
-_FORWARD_LIST = re.compile(rf"{_FORWARD}(?:(?:, (?:and )?| and ){_FORWARD})*(?:,? et al\.)?, (?!{_INITIALS}|and |et al)")
+_FORWARD_LIST = re.compile(
+    rf"{_FORWARD}(?:(?:, (?:and )?| and ){_FORWARD})*(?:,? et al\.)?, (?!{_INITIALS}|and |et al)"
+)
+_MIXED_LIST = re.compile(
+    rf"[^\W\d_]+(?: [A-Z]\.)* [^\W\d_]{{2,}}, {_INITIALS} {_NAME}(?:, (?:and |{_NAME} {_NAME}|{_INITIALS} {_NAME})| and {_NAME} {_NAME}\.)"
+)
+_MORE_NAMES = re.compile(rf"(?:{_NAME} ){{1,2}}{_NAME}, (?:and )?{_INITIALS} {_NAME}")
 _NAMES_END = re.compile(r"(?<!\b[A-ZÀ-ÞĀ-Ž])(?<!\bSt)(?<!\bJr)\. |(?<=\bJr)\. ")
 _TITLE_END = re.compile(
     r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)(?<!\bU\.S)\.(?: |$)|,? \(?(?:arXiv(?: preprint|:)|https?://|URL |doi:)"
@@ -55,16 +62,15 @@ def parse_reference(text: str) -> Reference:
 def _fields(entry: str) -> tuple[str, str, str]:
     """What stands before the title, the title, and what follows it."""
     quoted = _QUOTED.search(entry)
-    if quoted and _only_names(entry[: quoted.start()]) and not entry[quoted.end() :].lstrip()[:1].isdigit():
-        rest = entry[quoted.end() :]
-        if re.search(r"[,.?!]", quoted[0][-2:]):
-            return entry[: quoted.start()], quoted[1], rest
+    if quoted and _only_names(entry[: quoted.start()]) and re.search(r"[,.?!]", quoted[0][-2:]):
+        return entry[: quoted.start()], quoted[1], entry[quoted.end() :]
     dated = _DATED.search(entry)
     if not (dated and _only_names(entry[: dated.start()])):
         dated = None
-    if names := dated or _INVERTED_LIST.match(entry) or _VANCOUVER_LIST.match(entry):
+    inverted = None if _MIXED_LIST.match(entry) else _INVERTED_LIST.match(entry)
+    if names := dated or inverted or _VANCOUVER_LIST.match(entry):
         start = names.end()
-    elif (names := _FORWARD_LIST.match(entry)) and not _NAMES_END.search(names[0].replace("al.,", "")):
+    elif (names := _FORWARD_LIST.match(entry)) and _ends_in_comma(names[0], entry[names.end() :]):
         title, _, rest = entry[names.end() :].partition(", ")
         end = _TITLE_END.search(title)
         return (names[0], title[: end.start()], entry[names.end() + end.start() :]) if end else (names[0], title, rest)
@@ -80,12 +86,17 @@ def _fields(entry: str) -> tuple[str, str, str]:
     return entry[:start], title, entry[stop:]
 
 
+def _ends_in_comma(names: str, rest: str) -> bool:
+    """Whether the list of names is over, as in "A. Smith, Title, Journal"."""
+    return not _NAMES_END.search(names.replace("al.,", "")) and not _MORE_NAMES.match(rest)
+
+
 def _only_names(text: str) -> bool:
     """Names have no full stop after a word, and few words in lower case."""
     text = re.sub(r"\(?\d{4}[a-z]?\)?[.,]? $|et al\.|\([Ee]ds?\.\)", "", text)
     words = text.split()
     lower = sum(word.islower() and len(word) > 3 for word in words)
-    return lower <= len(words) // 12 and not re.search(r"[^\W\d_]{3}\. \S|\d", text)
+    return lower <= len(words) // 12 and not re.search(r"[^\W\d_]{3}(?:\. \S|[?!])|\d", text)
 
 
 def _authors(names: str) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ _BEFORE_BRACKET_OR_NUMBER = re.compile(r"(?<!\w)(?:al|etc|[Nn]os?|p|ca|resp|Inc|
 _INITIAL = re.compile(r"(?:^|[\s(.-])[A-Z]\Z")
 _LETTERED = re.compile(r"(?i:appendix|table|figure|section|panel|model|study|group|phase|part) [A-Z]\Z")
 _OPENER = re.compile(r"\s+(?:We|The|This|These|In|It|For|As|Our|If|To|Then|Thus|However|Here|Let|When|Since|Each)\b")
+_CAPTION_LABEL = re.compile(r"(?i:figure|fig\.|table) [A-Z.\d]+")
 _LOOK_BACK = 16
 
 
@@ -35,6 +36,8 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return True
     before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()]
     if before.strip().isdigit() or before.endswith(" .") or _ABBREVIATION.search(before):
+        return False
+    if _CAPTION_LABEL.fullmatch(text, 0, stop.start()):
         return False
     if _BEFORE_BRACKET_OR_NUMBER.search(before):
         return following.isupper()

@@ -26,7 +26,7 @@ def find_footnotes(lines: list[Line], height: float, layout: Layout) -> list[lis
     for at, line in enumerate(lines):
         if line.size > 0.95 * layout.size or line.base < 0.55 * height:
             continue
-        goes_on = bool(notes) and notes[-1][-1] is lines[at - 1] and line.follows(lines[at - 1], 2.2 * line.size)
+        goes_on = bool(notes) and notes[-1][-1] is lines[at - 1] and line.follows(lines[at - 1], 3.2 * line.size)
         marked = _NOTE_MARK.match(line.text) and words_in(line.text) > 0
         if marked and (goes_on or not (at and line.follows(lines[at - 1], 1.3 * line.size))):
             below = (other for other in lines if other.follows(line, height) and other.left < line.right)

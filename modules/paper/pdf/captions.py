@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from paperaudit.modules.paper.pdf.boxes import shared_width
 from paperaudit.modules.paper.pdf.layout import Layout
 from paperaudit.modules.paper.pdf.lines import Line
+from paperaudit.modules.paper.pdf.sheets import Sheet
 from paperaudit.modules.records.base import Box
 
 _LABEL = re.compile(
-    r"(?P<series>(?i:supplementa(?:ry|l)|extended data|appendix) )?(?P<kind>Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Tab\.)"
-    r" ?(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2})?|[IVXL]+(?![a-z]))(?P<mark> ?[:.|—–](?!\d)| -)?(?: |$|(?<=[:—]))"
+    r"(?P<series>(?i:supplementa(?:ry|l)|extended data|appendix) )?"
+    r"(?P<kind>Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Tab\.)"
+    r" ?(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2})?|[IVXL]+(?![a-z]))"
+    r"(?P<mark> ?[:.|—–](?!\d)| -)?(?: |$|(?<=[:—]))"
 )
 _LEADERS = re.compile(r"(?:\. ?){5}")
 _ONE_LINE = 1.45
@@ -20,19 +23,28 @@ _ONE_LINE = 1.45
 class Caption:
     is_table: bool
     number: str
+    mark: str
+    """What follows the number."""
     start: int
     end: int
     """Its lines, as a range of the page's."""
 
 
-def find_captions(lines: list[Line], rules: list[Box], layout: Layout) -> list[Caption]:
+def find_captions(pages: list[list[Line]], sheets: list[Sheet], layout: Layout) -> list[list[Caption]]:
+    """For each page. Where captions have a colon, "Table 2." is the end of a sentence."""
+    found = [_on_page(lines, sheet.rules, layout) for lines, sheet in zip(pages, sheets, strict=True)]
+    usual = {(c.is_table, c.number) for captions in found for c in captions if c.mark == ":"}
+    return [[c for c in captions if c.mark == ":" or (c.is_table, c.number) not in usual] for captions in found]
+
+
+def _on_page(lines: list[Line], rules: list[Box], layout: Layout) -> list[Caption]:
     captions: list[Caption] = []
     for at, line in enumerate(lines):
         label = _LABEL.match(line.text)
         if label and (not captions or captions[-1].end <= at) and _opens_caption(label, lines, at, layout):
             number = (label["series"] or "") + label["number"]
             end = _end(lines, at, rules, layout, alone=label.end() == len(line.text))
-            captions.append(Caption(label["kind"][0] == "T", number, at, end))
+            captions.append(Caption(label["kind"][0] == "T", number, (label["mark"] or "").strip(), at, end))
     return captions
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from paperaudit.modules.paper.pdf.boxes import union
@@ -11,6 +12,7 @@ from paperaudit.modules.records.base import Box
 from paperaudit.modules.records.paper import Cell
 
 _CELL_GAP = 0.62
+_NUMBER = re.compile(r"[-−+]?\.?\d")
 _Span = tuple[float, float]
 
 
@@ -70,8 +72,25 @@ def _aligned(row: list[Line], columns: list[_Span]) -> tuple[Cell, ...]:
     placed: list[list[Line]] = [[] for _ in columns]
     for cell in row:
         shares = [_shared(column, cell) for column in columns]
-        placed[next((at for at, share in enumerate(shares) if share > 0), shares.index(max(shares)))].append(cell)
+        touched = [at for at, share in enumerate(shares) if share > 0] or [shares.index(max(shares))]
+        crowded = _numbers(cell) if len(touched) > 1 else []
+        for at, part in zip(touched, crowded if len(crowded) == len(touched) else [cell], strict=False):
+            placed[at].append(part)
     return tuple(map(_cell, placed))
+
+
+def _numbers(cell: Line) -> list[Line]:
+    """In a tight table no more than a space parts one number from the next."""
+    groups: list[list[Run]] = []
+    right = 0.0
+    for run in cell.runs:
+        for at, word in enumerate(run.text.split()):
+            apart = at or run.left - right > 0.15 * cell.size
+            if not groups or (apart and _NUMBER.match(word) and groups[-1][-1].text[-1] not in "±=,/(×"):
+                groups.append([])
+            groups[-1].append(replace(run, text=word))
+        right = run.right
+    return [line_of(group, cell.page) for group in groups] if _NUMBER.match(cell.text) else []
 
 
 def _cell(parts: list[Line]) -> Cell:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from paperaudit.modules.paper.pdf.boxes import centred_in, shared_height, shared_width, union
-from paperaudit.modules.paper.pdf.captions import Caption, find_captions
-from paperaudit.modules.paper.pdf.layout import Layout
+from paperaudit.modules.paper.pdf.captions import Caption
+from paperaudit.modules.paper.pdf.layout import Layout, running_text
 from paperaudit.modules.paper.pdf.lines import Line
 from paperaudit.modules.paper.pdf.sheets import Sheet
 from paperaudit.modules.records.base import Box
@@ -30,9 +30,9 @@ class Float:
 class FloatFinder:
     """Works on one page. A float's lines are drawn next to its caption, before or after it."""
 
-    def __init__(self, lines: list[Line], sheet: Sheet, layout: Layout, text: set[Line]) -> None:
-        self._lines, self._sheet, self._layout, self._text = lines, sheet, layout, text
-        self._captions = find_captions(lines, sheet.rules, layout)
+    def __init__(self, lines: list[Line], sheet: Sheet, layout: Layout, captions: list[Caption]) -> None:
+        self._lines, self._sheet, self._layout, self._text = lines, sheet, layout, running_text(lines, layout)
+        self._captions = captions
         self._taken = {line for caption in self._captions for line in lines[caption.start : caption.end]}
 
     def votes_for_captions_above(self) -> int:
@@ -126,6 +126,9 @@ class FloatFinder:
         reached = union([self._lines[caption.start].box, *filter(None, [picture])])
         for line in reversed(self._lines[: caption.start]):
             if line not in found:
+                beside = picture and shared_width(line.box, picture) < -2 * self._layout.size
+                if beside and line.size > 0.95 * self._layout.size:
+                    break
                 if line in self._taken or line in self._text or -shared_height(line.box, reached) > 2 * line.size + 12:
                     break
                 found.add(line)

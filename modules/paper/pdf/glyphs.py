@@ -51,6 +51,8 @@ def legible(text: str) -> str:
 def script(mark: str, text: str) -> str:
     """A superscript (`^`) or subscript (`_`), in brackets unless it is one number or word."""
     text = text.replace("−", "-").replace(" ", "") if len(text) < 12 else text.replace("−", "-")
+    if text.startswith("±"):
+        return text
     if not text.strip("′∗*†‡§¶⋆◦®™,"):
         return text.replace("◦", "°")
     return mark + text if re.fullmatch(r"[-+]?\d+(?:\.\d+)?|\w+|.", text) else f"{mark}({text})"

@@ -12,6 +12,7 @@ from paperaudit.modules.records.base import Box
 from paperaudit.modules.records.paper import Place
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN = re.compile(r"(?<!\S)\S+-\n\S+")
 _ADDRESS = re.compile(r"https?:|www\.|\b10\.\d{4,9}/|doi\.org")
 _ADDRESS_GOES_ON = re.compile(r"[a-z0-9/]\S*[/._=-]\w|//|[a-z0-9]\S*/|(?:html?|pdf|org|com)\b")
 _NARROW = str.maketrans("", "", " iljtfrI.,;:()[]-'’")
@@ -21,7 +22,8 @@ class Vocabulary:
     """The paper's own spelling decides whether a hyphen at the end of a line belongs to the word."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
-        self._counts = Counter(_WORD.findall(" ".join(line.text for line in lines).lower()))
+        whole_words = _BROKEN.sub(" ", "\n".join(line.text for line in lines).lower())
+        self._counts = Counter(_WORD.findall(whole_words))
         self._prefixes = {word.partition("-")[0] for word in self._counts if "-" in word}
         self._endings = {word.rpartition("-")[2] for word in self._counts if "-" in word}
 
@@ -35,9 +37,8 @@ class Vocabulary:
             return hyphenated > solid
         if len(first) == 1 or (head[0].isupper() and tail[0].islower()):
             return True
-        # Each half was counted once where it stands.
-        known = second in self._endings or self._counts[second] > 1
-        return known and min(len(first), len(second)) > 3 and (first in self._prefixes or self._counts[first] > 1)
+        known = second in self._endings or second in self._counts
+        return known and min(len(first), len(second)) > 3 and (first in self._prefixes or first in self._counts)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from paperaudit.modules.records.base import Box
 _SCRIPT_SIZE = 0.88
 _SPACE = 0.14
 _OPERATORS = frozenset("∑∏⋃⋂")
+_LIMITED = ("min", "max", "lim", "sup", "inf")
+_CRAMPED = re.compile(r"(?<= [∈→←∼≤≥⊂⊆])(?=[^\W\d])")
 _FLOAT_LABEL = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.]")
 
 
@@ -64,7 +66,7 @@ def _continues(anchor: Run, right: float, run: Run) -> bool:
     size = max(anchor.size, run.size)
     shift, gap = abs(run.base - anchor.base), run.left - right
     if min(anchor.size, run.size) < _SCRIPT_SIZE * size:
-        limit = anchor.text[-1] in _OPERATORS or run.text[0] in _OPERATORS
+        limit = anchor.text[-1] in _OPERATORS or run.text[0] in _OPERATORS or anchor.text.endswith(_LIMITED)
         if limit and shift < 1.5 * size and -8 * size < gap < 2 * size:
             return True
         if anchor.face.math and shift < 1.1 * size and run.size < size and anchor.left - size < run.left < right + 2:
@@ -96,7 +98,8 @@ def _main(runs: list[Run]) -> Run:
 
 
 def text_of(runs: list[Run]) -> str:
-    return with_accents(runs[0].text.strip() if len(runs) == 1 else " ".join(_spell(runs).split()))
+    text = runs[0].text.strip() if len(runs) == 1 else _CRAMPED.sub(" ", " ".join(_spell(runs).split()))
+    return with_accents(text)
 
 
 def _spell(runs: list[Run]) -> str:

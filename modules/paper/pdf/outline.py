@@ -147,9 +147,11 @@ def _candidates(lines: list[Line], layout: Layout) -> list[Heading]:
         title = text[len(line.text) - len(title) :] if number else text
         spread = any(b.left - a.right > 2 * line.size for a, b in zip(line.runs[1:], line.runs[2:], strict=False))
         small = line.size < 0.85 * layout.size and not named_part(title)
-        if len(text) < _LONGEST and not (spread or small or _NO_HEADING.match(title) or line.share("math") > 0.4):
-            if not (number and line.gap > 4):
-                found.append(Heading(own, style, number, title.rstrip(":") if number else title))
+        after = lines[at + len(own) : at + len(own) + 1]
+        runs_in = not number and any(n.text[0].islower() and n.follows(own[-1], 1.1 * layout.leading) for n in after)
+        unlikely = spread or small or runs_in or line.share("math") > 0.4 or (number and line.gap > 4)
+        if len(text) < _LONGEST and not (unlikely or _NO_HEADING.match(title)):
+            found.append(Heading(own, style, number, title.rstrip(":") if number else title))
     return found
 
 

@@ -2,13 +2,15 @@
 
 from collections import deque
 
+from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.paper.headings import is_references
 from paperaudit.modules.paper.pdf.assembly import Assembly
 from paperaudit.modules.paper.pdf.bibliography import split_entries
 from paperaudit.modules.paper.pdf.blocks import Block, find_footnotes, split_blocks
+from paperaudit.modules.paper.pdf.captions import find_captions
 from paperaudit.modules.paper.pdf.floats import Float, FloatFinder
 from paperaudit.modules.paper.pdf.joining import Vocabulary
-from paperaudit.modules.paper.pdf.layout import Layout, measure, running_text
+from paperaudit.modules.paper.pdf.layout import Layout, measure
 from paperaudit.modules.paper.pdf.lines import Line
 from paperaudit.modules.paper.pdf.outline import Heading, find_headings, find_title
 from paperaudit.modules.paper.pdf.sheets import Sheet
@@ -23,7 +25,7 @@ def assemble(pages: list[list[Line]], sheets: list[Sheet], stated_title: str) ->
     taken = {line for found in floats for line in found.caption + found.content}
     pages = [[line for line in page if line not in taken] for page in pages]
     headings = find_headings([line for page in pages for line in page], layout)
-    sections = _sections(pages, headings)
+    sections = _sections(pages, [h for h in headings if squash(h.title) != squash("".join(t.text for t in title))])
     listed = {line for heading, own in sections if heading and is_references(heading.title) for line in own}
     notes = [
         note
@@ -40,9 +42,9 @@ def assemble(pages: list[list[Line]], sheets: list[Sheet], stated_title: str) ->
 
 
 def _floats(pages: list[list[Line]], sheets: list[Sheet], layout: Layout) -> list[Float]:
+    captions = find_captions(pages, sheets, layout)
     finders = [
-        FloatFinder(lines, sheet, layout, running_text(lines, layout))
-        for lines, sheet in zip(pages, sheets, strict=True)
+        FloatFinder(lines, sheet, layout, own) for lines, sheet, own in zip(pages, sheets, captions, strict=True)
     ]
     captions_above = sum(finder.votes_for_captions_above() for finder in finders) >= 0
     return [found for finder in finders for found in finder.find(captions_above)]
