@@ -8,6 +8,7 @@ from paperaudit.modules.config.section import Section
 
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
 Span = Annotated[float, Field(gt=0, le=100_000)]
+Count = Annotated[int, Field(gt=0, le=10**9)]
 
 
 class ReproductionConfig(Section):
@@ -18,10 +19,10 @@ class ReproductionConfig(Section):
     """The most entries that a planner proposes."""
     minutes: Span = 60
     """Of one approved run, with its set-up and repairs."""
-    memory_mb: PositiveInt = 8_192
-    disk_mb: PositiveInt = 20_480
-    output_mb: PositiveInt = 20
-    processes: PositiveInt = 256
+    memory_mb: Count = 8_192
+    disk_mb: Count = 20_480
+    output_mb: Count = 20
+    processes: Count = 256
     approval_days: Span = 14
     """After this an unused approval, or an unanswered form, expires."""
     repairs: NonNegativeInt = 2

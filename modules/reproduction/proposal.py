@@ -19,14 +19,16 @@ _KEPT = {"reproduction", "ignore", "report"}
 class Proposal(Record):
     schema_version: Literal[1] = 1
     entries: tuple[PlanEntry, ...]
+    by_model: bool
     config: dict[str, Any]
     """What later commands need of the audit's configuration. Never the model: using one is asked for each time."""
 
 
-def save_proposal(out: Path, entries: Sequence[PlanEntry], config: Config) -> None:
+def save_proposal(out: Path, entries: Sequence[PlanEntry], config: Config, by_model: bool) -> None:
     kept = config.model_dump(mode="json", include=_KEPT, exclude_unset=True)
-    (out / PROPOSAL).parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(out / PROPOSAL, Proposal(entries=tuple(entries), config=kept).model_dump_json(indent=1))
+    write_atomic(
+        out / PROPOSAL, Proposal(entries=tuple(entries), by_model=by_model, config=kept).model_dump_json(indent=1)
+    )
 
 
 def load_proposal(out: Path) -> Proposal:

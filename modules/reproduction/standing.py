@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache, cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.config.reproduction import ReproductionConfig
-from paperaudit.modules.records.plan import Approval, Grade, Grant, Outcome, PlanEntry, Recipe, State
+from paperaudit.modules.records.plan import Approval, Grade, Grant, Outcome, PlanEntry, Recipe, State, Target
 from paperaudit.modules.records.repo import Repo
 from paperaudit.modules.records.result import Result
 from paperaudit.modules.reproduction.compare import compare
@@ -17,7 +17,7 @@ from paperaudit.modules.reproduction.edits import edited, with_other_commands
 from paperaudit.modules.reproduction.findings import findings_of
 from paperaudit.modules.reproduction.ledger import Ledger, Run, is_sealed
 from paperaudit.modules.reproduction.order import arranged
-from paperaudit.modules.reproduction.readings import lines_of, read_target
+from paperaudit.modules.reproduction.readings import Reading, lines_of, read_target
 from paperaudit.modules.reproduction.tree import code_hash
 
 _WORST_FIRST: tuple[Grade, ...] = ("error", "warning", "pass")
@@ -44,14 +44,18 @@ def configured_limits(config: ReproductionConfig) -> Grant:
     return Grant(**config.model_dump(include=set(Grant.model_fields)))
 
 
+def readings_of(target: Target, run: Run, out: Path) -> list[Reading]:
+    path = run.files.get(target.file.removeprefix("./")) if target.file else run.log
+    return read_target(target, path, lines_of(out, path)) if path else []
+
+
 def moment(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 class _Standing:
     def __init__(self, out: Path, root: Path, config: ReproductionConfig) -> None:
-        self._root, self._config, self._ledger = root, config, Ledger(out)
-        self._lines = cache(partial(lines_of, out))
+        self._out, self._root, self._config, self._ledger = out, root, config, Ledger(out)
 
     def of(self, entry: PlanEntry) -> PlanEntry:
         approval = next(iter(self._ledger.decisions(entry.id)), None)
@@ -63,9 +67,11 @@ class _Standing:
         if change := self._change(entry, approval):
             reason = f"The approval is void: {change}." if entry.state == "waiting" else entry.reason
             return self._unanswered(_with(entry, entry.state, reason))
-        entry = _as_approved(entry, approval.offer.recipe)
         if self._ledger.is_used(approval):
-            return self._after_start(entry, approval)
+            return self._after_start(_as_approved(entry, approval.offer.recipe), approval)
+        if entry.state != "waiting":
+            return entry
+        entry = _as_approved(entry, approval.offer.recipe)
         if approval.expires < datetime.now(UTC):
             return _with(entry, "expired", f"The approval expired unused at {moment(approval.expires)}.", approval)
         start = f", to start at {moment(approval.start)}" if approval.start else ""
@@ -108,8 +114,7 @@ class _Standing:
     def _outcome(self, entry: PlanEntry, run: Run) -> Outcome:
         comparisons = []
         for target in () if run.failure else entry.targets:
-            path = run.files.get(target.file.removeprefix("./")) if target.file else run.log
-            readings = read_target(target, path, self._lines(path)) if path else []
+            readings = readings_of(target, run, self._out)
             located = [run.located[target.name]] if target.name in run.located else []
             comparisons.append(compare(target, readings or located, entry, self._config.tolerance))
         verdicts = {comparison.verdict for comparison in comparisons}
