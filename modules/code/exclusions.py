@@ -5,143 +5,27 @@ from pathlib import Path, PurePosixPath
 
 from paperaudit.modules.code.languages import CODE_LANGUAGES, language_of
 
-_TOOL_FOLDERS = frozenset(
-    [
-        ".git",
-        ".hg",
-        ".svn",
-        "__pycache__",
-        ".ipynb_checkpoints",
-        ".mypy_cache",
-        ".pytest_cache",
-        ".ruff_cache",
-        ".tox",
-        ".idea",
-        ".vscode",
-        "__MACOSX",
-        ".Rproj.user",
-        ".quarto",
-        ".DS_Store",
-    ]
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TOOL_FOLDERS = _names(
+    ".git .hg .svn __pycache__ .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache .tox .idea .vscode "
+    "__MACOSX .Rproj.user .quarto .DS_Store"
 )
 _GENERATED_FOLDER = re.compile(r"/(?:_freeze|_book|_site|site_libs|[^/]*_files/libs|[^/]*\.egg-info)$")
 _DEPENDENCY_FOLDERS = frozenset({"node_modules", "site-packages", "renv", "packrat"})
 _SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".docker", ".secrets", "secrets"})
-_DATA = frozenset(
-    [
-        "csv",
-        "tsv",
-        "jsonl",
-        "ndjson",
-        "arff",
-        "dat",
-        "data",
-        "log",
-        "out",
-        "err",
-        "svg",
-        "eps",
-        "ps",
-        "pgf",
-        "html",
-        "htm",
-        "xml",
-        "css",
-        "map",
-        "lock",
-        "vocab",
-        "bpe",
-        "conll",
-        "conllu",
-        "fasta",
-        "fa",
-        "smi",
-        "sdf",
-        "pdb",
-        "obj",
-        "ply",
-        "off",
-        "geojson",
-        "graphml",
-        "gml",
-        "mtx",
-        "edgelist",
-        "smiles",
-        "scss",
-        "csl",
-        "aux",
-        "toc",
-        "nav",
-        "snm",
-        "blg",
-        "fls",
-        "fdb_latexmk",
-    ]
+_DATA = _names(
+    "csv tsv jsonl ndjson arff dat data log out err svg eps ps pgf html htm xml css map lock vocab bpe conll "
+    "conllu fasta fa smi sdf pdb obj ply off geojson graphml gml mtx edgelist smiles scss csl aux toc nav snm blg "
+    "fls fdb_latexmk"
 )
-_BINARY = frozenset(
-    [
-        "png",
-        "jpg",
-        "jpeg",
-        "gif",
-        "bmp",
-        "tif",
-        "tiff",
-        "webp",
-        "ico",
-        "pdf",
-        "zip",
-        "gz",
-        "tgz",
-        "bz2",
-        "xz",
-        "tar",
-        "7z",
-        "npy",
-        "npz",
-        "pkl",
-        "pickle",
-        "pt",
-        "pth",
-        "ckpt",
-        "safetensors",
-        "h5",
-        "hdf5",
-        "mat",
-        "rds",
-        "rda",
-        "rdata",
-        "parquet",
-        "feather",
-        "bin",
-        "so",
-        "o",
-        "a",
-        "dll",
-        "exe",
-        "jar",
-        "class",
-        "pyc",
-        "mp3",
-        "mp4",
-        "wav",
-        "avi",
-        "ttf",
-        "otf",
-        "woff",
-        "woff2",
-        "xls",
-        "xlsx",
-        "doc",
-        "docx",
-        "ppt",
-        "pptx",
-        "onnx",
-        "jls",
-        "jld2",
-        "db",
-        "sqlite",
-    ]
+_BINARY = _names(
+    "png jpg jpeg gif bmp tif tiff webp ico pdf zip gz tgz bz2 xz tar 7z npy npz pkl pickle pt pth ckpt "
+    "safetensors h5 hdf5 mat rds rda rdata parquet feather bin so o a dll exe jar class pyc mp3 mp4 wav avi ttf "
+    "otf woff woff2 xls xlsx doc docx ppt pptx onnx jls jld2 db sqlite"
 )
 _SECRET_NAME = re.compile(
     r"\.env(?:rc|[._-].*)?|.*\.(?:env|pem|key|p12|pfx|jks|keystore|ppk|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519).*"

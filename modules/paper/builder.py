@@ -25,6 +25,7 @@ from paperaudit.modules.records.paper import (
 )
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f]+")
+_WIDEST_FILL = 200
 
 
 class Piece(NamedTuple):
@@ -98,7 +99,7 @@ class PaperBuilder:
     def rows(self, rows: Sequence[Sequence[Sequence[Piece]]]) -> list[Row]:
         """Rows of cells of pieces. Short rows are filled up, and empty ones dropped."""
         added = []
-        width = max(map(len, rows), default=0)
+        width = min(max(map(len, rows), default=0), _WIDEST_FILL)
         for row in rows:
             cells = [*map(cell_of, row), *[Cell(text="")] * (width - len(row))]
             if any(cell.text for cell in cells):

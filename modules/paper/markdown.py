@@ -17,7 +17,7 @@ from paperaudit.modules.paper.source_text import source_text
 from paperaudit.modules.records.base import digest
 from paperaudit.modules.records.paper import Paper, Section
 
-_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)(?=\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?=\n|\Z)", re.DOTALL)
 _CAPTION = re.compile(r"(?i:(fig(?:ure|\.)?|table))\s*([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+)\s*(?:[:|–—]|\.(?!\d))")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
@@ -139,12 +139,14 @@ def _add_blocks(blocks: list[_Block], paper: PaperBuilder) -> None:
     _take_title(blocks, paper)
     top = min((block.kind for block in blocks if block.kind[0] == "h"), default="h1")
     tables = _table_captions(blocks)
-    claimed = set(tables.values())
+    claimed, after_references = set(tables.values()), False
     for at, block in enumerate(blocks):
         text = text_of(block.pieces)
         caption = _CAPTION.match(text) if block.kind == "text" else None
         if block.kind[0] == "h":
-            paper.heading(block.pieces, _section(text, int(block.kind[1]) - int(top[1]) + 1, paper.sections))
+            section = _section(text, int(block.kind[1]) - int(top[1]) + 1, paper.sections, after_references)
+            after_references = after_references or is_references(section.title)
+            paper.heading(block.pieces, section)
         elif block.kind == "maths":
             paper.equation(block.pieces, block.number)
         elif block.kind == "table":
@@ -190,10 +192,9 @@ def _table_captions(blocks: list[_Block]) -> dict[int, int]:
     return pairs
 
 
-def _section(heading: str, depth: int, earlier: list[Section]) -> Section:
+def _section(heading: str, depth: int, earlier: list[Section], after_references: bool) -> Section:
     """Converters often give all headings one depth, so the numbering counts for more."""
     numbered = next((section for section in reversed(earlier) if section.number), None)
-    after_references = any(is_references(section.title) for section in earlier)
     number, title = split_number(heading, bare_letter=bool(numbered) or after_references)
     if number:
         in_roman_outline = number.isalpha() and any(section.number == "II" for section in earlier)

@@ -29,7 +29,7 @@ _SCRIPTS = {"sup": "^", "sub": "_"}
 @cache
 def parser() -> MarkdownIt:
     """Tables are left as paragraphs, since converters often leave out the rule under the header."""
-    markdown = MarkdownIt("commonmark").enable("strikethrough")
+    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable("strikethrough")
     markdown.block.ruler.before("fence", "maths", _display_maths, {"alt": ["paragraph"]})
     markdown.block.ruler.disable("code")
     markdown.inline.ruler.before("escape", "maths", _inline_maths)

@@ -4,35 +4,12 @@ import re
 from collections.abc import Iterable
 
 from paperaudit.modules.paper.latex.bibliography import Work
+from paperaudit.modules.paper.latex.vocabulary import commands
 
-CITE_COMMANDS = [
-    f"\\{name}"
-    for name in [
-        "cite",
-        "citep",
-        "citet",
-        "Citep",
-        "Citet",
-        "citealp",
-        "citealt",
-        "citeauthor",
-        "citeyear",
-        "citeyearpar",
-        "citenum",
-        "parencite",
-        "textcite",
-        "Textcite",
-        "autocite",
-        "footcite",
-        "supercite",
-        "newcite",
-        "shortcite",
-        "citeA",
-        "citeNP",
-        "citeposs",
-        "nocite",
-    ]
-]
+CITE_COMMANDS = commands(
+    "cite citep citet Citep Citet citealp citealt citeauthor citeyear citeyearpar citenum parencite textcite "
+    "Textcite autocite footcite supercite newcite shortcite citeA citeNP citeposs nocite"
+)
 _NUMERIC = re.compile(
     r"numbers|numeric|nonatbib|\bsuper\b|style=(?:ieee|nature)|biblatex\}"
     r"|bibliographystyle(?:\[\])?\{(?:plain|abbrv|unsrt|alpha|acm|siam\w*|(?i:ieee)\w*|splncs\w*|\S*(?:num|natur|vancouver|ACM)\S*)\}"
@@ -61,7 +38,7 @@ class Citations:
         unknown = ["?" if self._complete else key for key in keys]
         if not any(found):
             return f"[{', '.join(unknown)}]"
-        marks = [self._mark(command, *item) if item else f"[{lost}]" for item, lost in zip(found, unknown, strict=True)]
+        marks = [self._mark(command, *item) if item else lost for item, lost in zip(found, unknown, strict=True)]
         text = f"{before} {(', ' if self.numeric else '; ').join(marks)}".strip() + (f", {after}" if after else "")
         if command in (*_TEXTUAL, "\\citeauthor", "\\citeyear", "\\citealp", "\\citealt", "\\citenum", "\\citenp"):
             return text

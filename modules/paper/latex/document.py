@@ -11,12 +11,16 @@ from paperaudit.modules.paper.latex.inline import Style, body_of
 from paperaudit.modules.paper.latex.numbering import Target
 from paperaudit.modules.paper.latex.tokens import LISTING, PAR, Token
 from paperaudit.modules.paper.latex.tree import BRACES, MATHS, Cursor, Group, Node, is_token, source_of, split
+from paperaudit.modules.paper.latex.vocabulary import commands
 from paperaudit.modules.paper.references import parse_reference
 from paperaudit.modules.records.paper import Section
 
 _LEVELS = ("chapter", "section", "subsection", "subsubsection")
 _TITLES = ("\\title", "\\icmltitle", "\\aistatstitle", "\\mlsystitle", "\\Title")
-_BYLINES = "author icmlauthor aistatsauthor affiliation affil address institute email keywords icmlaffiliation icmlcorrespondingauthor"
+_BYLINES = commands(
+    "author icmlauthor aistatsauthor affiliation affil address institute email keywords icmlaffiliation "
+    "icmlcorrespondingauthor"
+)
 _NAMED = {
     "abstract": "Abstract",
     **dict.fromkeys(["ack", "acks", "acknowledgments", "acknowledgements"], "Acknowledgements"),
@@ -59,7 +63,7 @@ class Document(Floats):
         self.handlers |= {
             **dict.fromkeys([f"\\{level}" for level in self._levels], self._heading),
             **dict.fromkeys(["\\paragraph", "\\subparagraph"], self._run_in_heading),
-            **dict.fromkeys([*_TITLES, *(f"\\{name}" for name in _BYLINES.split())], self._front_matter),
+            **dict.fromkeys([*_TITLES, *_BYLINES], self._front_matter),
             **dict.fromkeys(["\\footnote", "\\footnotetext", "\\thanks", "\\tablefootnote"], self._footnote),
             **dict.fromkeys(
                 [*steps, "\\ForAll", "\\ForEach", "\\ElsIf", "\\EndFor", "\\EndIf", "\\KwIn", "\\KwOut"], self._step

@@ -12,7 +12,7 @@ from paperaudit.modules.paper.latex.tokens import Stream, Token, spelled, tokeni
 from paperaudit.modules.sources.text import MB
 
 _END_OF_FILE = "\\<end of file>"
-_TOKEN_COST = 10
+_TOKEN_COST = 20
 _TAKES_ARGUMENTS = re.compile(
     r"\\if(?:f|thenelse|toggle|bool(?:expr)?|def|undef|cs(?:un)?def|str\w+|blank|num\w+|def(?!ined)\w+)"
 )
@@ -20,9 +20,9 @@ _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\
 
 
 class Expander:
-    """Without a project, as for a formula or a BibTeX field, no file is included."""
+    """Reads through the main file once."""
 
-    def __init__(self, limits: Limits, project: Project | None = None) -> None:
+    def __init__(self, limits: Limits, project: Project) -> None:
         self._limits, self._project = limits, project
         self._stream = Stream()
         self._macros = Macros(self._stream)
@@ -140,8 +140,6 @@ class Expander:
         elif name == "\\endinput":
             while self._stream.peek() not in ("", _END_OF_FILE):
                 self._stream.pop()
-        elif self._project is None:
-            return False
         elif name in _INCLUDES:
             self._input(token, self._project)
         elif name in (

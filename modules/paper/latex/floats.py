@@ -1,6 +1,7 @@
 """Figures, tables, algorithms and displayed equations."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from paperaudit.modules.paper.builder import PaperBuilder, Piece, text_of
 from paperaudit.modules.paper.latex.citations import Citations
@@ -97,12 +98,10 @@ class Floats(CrossReferences):
     def _publish(self, content: _Float) -> None:
         captions_above = bool(content.tables) and content.tables[0][0] > 0
         loose: Rows = []
+        places = [at for at, caption in enumerate(content.captions) if caption.kind == "table"]
         for before, rows in content.tables:
-            index = min(before - captions_above, len(content.captions) - 1)
-            nearest = sorted(
-                (c for c in content.captions if c.kind == "table"), key=lambda c: abs(content.captions.index(c) - index)
-            )
-            (nearest[0].rows if nearest else loose).extend(rows)
+            distance = partial(_distance, before - captions_above)
+            (content.captions[min(places, key=distance)].rows if places else loose).extend(rows)
         for caption in content.captions:
             if caption.kind == "table":
                 self.paper.table(caption.number, caption.pieces, caption.rows)
@@ -170,3 +169,7 @@ class Floats(CrossReferences):
             self.current = Target("Equation", number or str(self.numbering.counts["equation"] + 1))
             self.paper.equation(self.captured(nodes, style), number)
         self.current = outer
+
+
+def _distance(first: int, second: int) -> int:
+    return abs(first - second)

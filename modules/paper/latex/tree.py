@@ -34,7 +34,7 @@ def nest(tokens: Sequence[Token], deepest: int) -> list[Node]:
         if opens:
             if len(stack) > deepest:
                 raise InputError(
-                    f"{token.path}:{token.line}: groups nest over {deepest} deep. Close the open braces, or raise limits.nesting."
+                    f"{token.path}:{token.line}: groups nest over {deepest} deep. Close them, or raise limits.nesting."
                 )
             group = Group(opens, token, [])
             stack[-1].children.append(group)

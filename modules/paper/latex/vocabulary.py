@@ -7,6 +7,10 @@ def _table(groups: dict[str, str], lead: str = "\\") -> dict[str, str]:
     return {lead + name: value for value, names in groups.items() for name in names.split()}
 
 
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
 SIGNATURES = _table(
     {
         "d": "vspace hspace pagestyle thispagestyle pagenumbering graphicspath hypersetup phantom hphantom vphantom "
@@ -38,7 +42,8 @@ SIGNATURES = _table(
 
 ENVIRONMENT_SIGNATURES = _table(
     {
-        "o": "figure table algorithm algorithmic itemize enumerate description compactitem compactenum tcolorbox mdframed sidewaystable sidewaysfigure threeparttable tablenotes",
+        "o": "figure table algorithm algorithmic itemize enumerate description compactitem compactenum "
+        "tcolorbox mdframed sidewaystable sidewaysfigure threeparttable tablenotes",
         "od": "tabular longtable array subfigure subtable tabu NiceTabular tblr talltblr longtblr",
         "dod": "tabularx tabulary tabular*",
         "oood": "minipage",
@@ -48,108 +53,25 @@ ENVIRONMENT_SIGNATURES = _table(
     },
     lead="",
 )
-LENGTHS = frozenset(
-    f"\\{name}"
-    for name in [
-        "vskip",
-        "hskip",
-        "kern",
-        "mkern",
-        "penalty",
-        "looseness",
-        "tabcolsep",
-        "itemsep",
-        "parskip",
-        "parindent",
-        "arraycolsep",
-        "baselineskip",
-    ]
+LENGTHS = commands(
+    "vskip hskip kern mkern penalty looseness tabcolsep itemsep parskip parindent arraycolsep baselineskip"
 )
-BOLD_COMMANDS = frozenset(f"\\{name}" for name in ["textbf", "mathbf", "bm", "boldsymbol", "pmb"])
-BOLD_SWITCHES = frozenset(f"\\{name}" for name in ["bf", "bfseries", "boldmath"])
+BOLD_COMMANDS = commands("textbf mathbf bm boldsymbol pmb")
+BOLD_SWITCHES = commands("bf bfseries boldmath")
 ACCENTS = {
     f"\\{name}": mark
     for name, mark in zip(
-        [
-            "'",
-            "`",
-            "^",
-            '"',
-            "~",
-            "=",
-            ".",
-            "u",
-            "v",
-            "H",
-            "c",
-            "k",
-            "r",
-            "d",
-            "b",
-            "hat",
-            "widehat",
-            "tilde",
-            "widetilde",
-            "bar",
-            "overline",
-            "dot",
-            "ddot",
-            "check",
-        ],
+        [*"'`^\"~=.uvHckrdb", "hat", "widehat", "tilde", "widetilde", "bar", "overline", "dot", "ddot", "check"],
         "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0306\u030c\u030b\u0327\u0328\u030a\u0323\u0331"
         "\u0302\u0302\u0303\u0303\u0304\u0304\u0307\u0308\u030c",
         strict=True,
     )
 }
-SILENT_IN_MATHS = frozenset(
-    f"\\{name}"
-    for name in [
-        "left",
-        "right",
-        "middle",
-        "underbrace",
-        "overbrace",
-        "big",
-        "Big",
-        "bigg",
-        "Bigg",
-        "bigl",
-        "bigr",
-        "Bigl",
-        "Bigr",
-        "biggl",
-        "biggr",
-        "Biggl",
-        "Biggr",
-        "limits",
-        "nolimits",
-        "nonumber",
-        "notag",
-        "displaystyle",
-        "textstyle",
-        "scriptstyle",
-        "scriptscriptstyle",
-        "rm",
-        "it",
-        "sf",
-        "tt",
-        "cal",
-        "small",
-        "footnotesize",
-        "scriptsize",
-        "tiny",
-        "normalsize",
-        "large",
-        "relax",
-        "xspace",
-        "protect",
-        "allowbreak",
-        "hline",
-        "qedhere",
-        "hfill",
-        "centering",
-        "unboldmath",
-    ]
+SILENT_IN_MATHS = commands(
+    "left right middle underbrace overbrace big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr limits "
+    "nolimits nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle rm it sf tt cal small "
+    "footnotesize scriptsize tiny normalsize large relax xspace protect allowbreak hline qedhere hfill centering "
+    "unboldmath"
 )
 _SYMBOLS = {
     "bmod": "mod",
