@@ -57,7 +57,8 @@ def assign_parts(sections: Iterable[Section]) -> list[Section]:
         if top is not None and section.level > top.level and top.part != "front" and not is_references(section.title):
             part = top.part
         else:
-            if "appendix" in (section.part, named):
+            lettered = top is not None and top.level == section.level == 1 and top.number.isdecimal()
+            if "appendix" in (section.part, named) or (lettered and section.number == "A"):
                 running = "appendix"
             elif named is None and running == "front":
                 running = "body"

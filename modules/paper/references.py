@@ -4,7 +4,8 @@ import re
 
 from paperaudit.modules.records.paper import Reference
 
-_LONGEST = 6_000
+_LONGEST = 20_000
+_LONGEST_TITLE = 400
 _LABEL = re.compile(r"\[([^\]]{1,80})\]\s*|\(?(\d{1,3})[.)]\s+")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _ARXIV = re.compile(
@@ -81,7 +82,7 @@ def _fields(entry: str) -> tuple[str, str, str]:
     end = _TITLE_END.search(entry, max(start - 1, 0))
     stop = max(end.start(), start) if end else len(entry)
     title = entry[start:stop]
-    if not re.search(r"[^\W\d_]{2}", title):
+    if len(title) > _LONGEST_TITLE or not re.search(r"[^\W\d_]{2}", title):
         return entry[:start], "", entry[start:]
     return entry[:start], title, entry[stop:]
 

@@ -52,7 +52,7 @@ def _hanging(lines: list[Line], layout: Layout) -> set[Line]:
     """Entries whose first line sticks out to the left."""
     steps = [after.left - line.left for line, after in pairwise(lines) if after.follows(line, 3 * line.size)]
     indents = [step for step in steps if _INDENT < step < 50]
-    if len(indents) < max(len(lines) / 15, 1):
+    if len(indents) < max(min(len(lines) / 15, 5), 1):
         return set()
     starts = {lines[0]}
     for (_, (edge, _)), group in groupby(lines, lambda line: (line.page, layout.column(line))):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from paperaudit.modules.paper.pdf.boxes import shared_width
 from paperaudit.modules.paper.pdf.layout import Layout, words_in
 from paperaudit.modules.paper.pdf.lines import Line
 from paperaudit.modules.records.paper import PassageKind
@@ -11,6 +12,8 @@ EQUATION_NUMBER = re.compile(r"(?:^| )\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?[a-z]
 _RELATION = re.compile(r"[=≤≥<>≈∼←→∈∝≜≡∑∫]")
 _ITEM = re.compile(r"[•◦▪■●–∗] ?\S|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)] ")
 _NOTE_MARK = re.compile(r"\^|[∗*†‡§¶⋆]|\d{1,2}\.? ?[A-Zh]")
+_LONGEST_INTERRUPTION = 40
+_UNFINISHED = re.compile(r" (?:the|an|of|and|or|in|on|to|for|with|by|from|that|is|are|as|than|&)$")
 _ENDED = re.compile(r"[.!?:][)”’\"]*(?:\^\S+)?$")
 
 
@@ -29,7 +32,7 @@ def find_footnotes(lines: list[Line], height: float, layout: Layout) -> list[lis
         goes_on = bool(notes) and notes[-1][-1] is lines[at - 1] and line.follows(lines[at - 1], 3.2 * line.size)
         marked = _NOTE_MARK.match(line.text) and words_in(line.text) > 0
         if marked and (goes_on or not (at and line.follows(lines[at - 1], 1.3 * line.size))):
-            below = (other for other in lines if other.follows(line, height) and other.left < line.right)
+            below = (other for other in lines if other.follows(line, height) and shared_width(other.box, line.box) > 0)
             if not any(other.size > 0.95 * layout.size and layout.is_full(other) for other in below):
                 notes.append([line])
         elif goes_on:
@@ -44,9 +47,24 @@ def split_blocks(lines: list[Line], layout: Layout) -> list[Block]:
         kind = _kind(line, last, layout)
         if last and last.kind == kind and _goes_on(last, line, layout):
             last.lines.append(line)
+        elif kind == "sentence" and (paragraph := _interrupted(blocks, line, layout)):
+            blocks.append(blocks.pop(paragraph))
+            blocks[-1].lines.append(line)
         else:
             blocks.append(Block(kind, [line]))
     return blocks
+
+
+def _interrupted(blocks: list[Block], line: Line, layout: Layout) -> int | None:
+    """Counted from the end: the paragraph that this line goes on with, after small print came between."""
+    if not (line.text[0].islower() and layout.is_body_size(line)):
+        return None
+    for at, block in enumerate(reversed(blocks[-_LONGEST_INTERRUPTION:]), 1):
+        last = block.lines[-1]
+        if last.size > 0.95 * layout.size:
+            unfinished = block.kind == "sentence" and layout.is_full(last) and not _ENDED.search(last.text)
+            return -at if at > 1 and unfinished else None
+    return None
 
 
 def is_numbered(line: Line) -> bool:
@@ -68,17 +86,22 @@ def _kind(line: Line, last: Block | None, layout: Layout) -> PassageKind:
     wordy = words > 0.55 * len(line.text)
     maths = line.share("math") > 0.1 or _RELATION.search(line.text)
     before = last.lines[-1] if last else None
-    if last and before and last.kind == "sentence" and line.follows(before, 1.15 * layout.leading):
-        if line.left < before.left + 2.2 * line.size and line.gap < 1.6 and not is_numbered(line):
-            return "sentence"
+    if last and last.kind == "row" and not wordy and line.gap > 1.2 and not is_numbered(line):
+        return "row"
+    close = before and line.follows(before, 1.15 * layout.leading) and line.left < before.left + 2.2 * line.size
+    if last and close and last.kind == "sentence" and line.gap < 1.6 and not is_numbered(line):
+        return "sentence"
     if is_numbered(line) and (maths or not wordy):
         return "equation"
-    if maths and not _ITEM.match(line.text) and (inset > 2.6 * line.size if wordy else inset > 0.4 * line.size):
-        if not wordy or (layout.is_centred(line) and _RELATION.search(line.text) and not layout.is_full(line)):
-            return "equation"
+    centred = inset > 2.6 * line.size and layout.is_centred(line) and not layout.is_full(line)
+    displayed = centred and _RELATION.search(line.text) if wordy else inset > 0.4 * line.size
+    if maths and displayed and not _ITEM.match(line.text):
+        return "equation"
     if last and before and last.kind == "equation" and not wordy and abs(line.base - before.base) < 1.3 * line.size:
         return "equation"
-    if line.gap > 2.2 and not _ITEM.match(line.text):
+    justified = wordy and layout.is_body_size(line) and abs(layout.column(line)[1] - line.right) < 3
+    numbers = len(re.findall(r"\d\.\d", line.text)) > 2 and not wordy
+    if line.gap > (6 if justified else 1.2 if numbers else 2.2) and not _ITEM.match(line.text):
         return "row"
     return "other" if line.size < 0.72 * layout.size else "sentence"
 
@@ -94,7 +117,7 @@ def _goes_on(block: Block, line: Line, layout: Layout) -> bool:
     ended = _ENDED.search(before.text)
     if line.text[0] in "•◦▪■●" or (ended and _ITEM.match(line.text)):
         return False
-    if line.text[0].islower() and not ended:
+    if not ended and (line.text[0].islower() or (_UNFINISHED.search(before.text) and not _ITEM.match(line.text))):
         return True
     left, right = layout.column(before)
     short = right - before.right > max(0.3 * (right - left), 0.6 * line.size * len(line.text.split()[0]))

@@ -15,6 +15,7 @@ _LABEL = re.compile(
     r" ?(?P<number>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2})?|[IVXL]+(?![a-z]))"
     r"(?P<mark> ?[:.|—–](?!\d)| -)?(?: |$|(?<=[:—]))"
 )
+_NO_TITLE = re.compile(r"[(&]|[\d.]+(?: |$)")
 _LEADERS = re.compile(r"(?:\. ?){5}")
 _ONE_LINE = 1.45
 
@@ -59,7 +60,7 @@ def _opens_caption(label: re.Match[str], lines: list[Line], at: int, layout: Lay
     if alike and line.follows(before, 1.15 * layout.leading * line.size / layout.size):
         return bool(line.runs[0].face.bold and before.text.endswith(".") and (label["mark"] or not rest))
     if not label["mark"]:
-        return not rest[:1].islower() and not rest.startswith(("(", "&")) and (distinct or not rest)
+        return not rest[:1].islower() and not _NO_TITLE.match(rest) and (distinct or not rest)
     if alike and not distinct and label["mark"] == "." and before.base > line.base + 100:
         return before.text.endswith(".")
     return bool(rest) or distinct or label["mark"] != "."
@@ -81,7 +82,8 @@ def _end(lines: list[Line], start: int, rules: list[Box], layout: Layout, *, alo
             before.base + 1 < rule[1] < line.base - 0.6 * line.size and shared_width(rule, line.box) > 0.9 * line.width
             for rule in rules
         )
-        if line.gap > 1.6 or ruled or (resized and not first):
+        justified = abs(line.right - before.right) < 1 and before.text[-1] != "."
+        if line.gap > (2.5 if justified else 1.6) or ruled or (resized and not first):
             break
         if not first and before.text[-1] == "." and before.right < line.right - 4 * line.size:
             break

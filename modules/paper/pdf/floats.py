@@ -59,7 +59,13 @@ class FloatFinder:
         """The table that would lie above the caption, and the one below it."""
         box = union(line.box for line in self._lines[caption.start : caption.end])
         above = self._rows(reversed(self._lines[: caption.start]), box)[::-1]
-        return above, self._rows(self._lines[caption.end :], box)
+        below = self._rows(self._lines[caption.end :], box)
+        if above or below:
+            return above, below
+        # A word processor can draw a caption long after its table.
+        near = sorted((line for line in self._lines if shared_width(line.box, box) > 0), key=lambda line: line.base)
+        above = self._rows((line for line in reversed(near) if line.base < box[1]), box)[::-1]
+        return above, self._rows((line for line in near if line.base > box[3]), box)
 
     def _rows(self, lines: Iterable[Line], caption: Box) -> list[Line]:
         rows: list[Line] = []
@@ -69,18 +75,21 @@ class FloatFinder:
                 2.6 * self._layout.leading if rows else _REACH
             ):
                 break
-            if not self._is_ruled_in(line, rows) and (line in self._text or self._is_past_the_end(line, rows)):
+            ends = line in self._text or self._is_past_the_end(line, rows, reached)
+            if ends and not self._is_ruled_in(line):
                 break
             rows.append(line)
             reached = union((reached, line.box))
-        while rows and rows[-1].gap < _CELL_GAP and not self._is_ruled_in(rows[-1], rows[:-1]):
+        while rows and rows[-1].gap < _CELL_GAP and not self._is_ruled_in(rows[-1]):
             rows.pop()
         return rows if len(rows) > 1 else []
 
     def _rules_across(self, line: Line) -> list[Box]:
-        return [rule for rule in self._sheet.rules if shared_width(rule, line.box) > min(0.9 * line.width, 40)]
+        least = min(0.9 * line.width, 40)
+        left, right = line.left + least, line.right - least
+        return [rule for rule in self._sheet.rules if rule[2] > left and rule[0] < right and rule[2] - rule[0] > least]
 
-    def _is_ruled_in(self, line: Line, rows: list[Line]) -> bool:
+    def _is_ruled_in(self, line: Line) -> bool:
         """It lies between two rules of one length, with no caption or heading between them."""
         rules = self._rules_across(line)
         over = max((rule for rule in rules if rule[1] < line.base - 2), key=lambda rule: rule[1], default=None)
@@ -92,11 +101,12 @@ class FloatFinder:
         prose = sum(other in self._text for other in inside)
         return not self._taken.intersection(inside) and prose <= max(len(inside) // 2, 1) and line in inside
 
-    def _is_past_the_end(self, line: Line, rows: list[Line]) -> bool:
+    def _is_past_the_end(self, line: Line, rows: list[Line], reached: Box) -> bool:
         if not rows:
             return line.size > 1.1 * self._layout.size
-        apart = -shared_height(line.box, rows[-1].box) > 1.2 * self._layout.size
-        return apart and line.size > rows[-1].size * 0.95 and line.gap < 2 and line.size > 0.95 * self._layout.size
+        apart = -shared_height(line.box, reached) > self._layout.leading
+        large = line.size > 0.95 * max(rows[-1].size, self._layout.size)
+        return apart and ((large and line.gap < 2) or (line.gap < _CELL_GAP and self._layout.is_full(line)))
 
     def _picture(self, caption: list[Line]) -> Box | None:
         """The graphics between the caption and the nearest text above it, or else below it."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from paperaudit.modules.paper.pdf.lines import text_of
 from paperaudit.modules.paper.pdf.sheets import Face, Run
@@ -59,7 +60,7 @@ def _parts(before: list[Run], runs: list[Run], at: int, bar: Box) -> tuple[list[
         return None
     margins = [(min(r.left for r in part) - bar[0], bar[2] - max(r.right for r in part)) for part in (above, below)]
     centred = all(abs(left - right) < 2 * _SLACK for left, right in margins)
-    spread = any(after.left - run.right > run.size for run, after in zip(above, above[1:], strict=False))
+    spread = any(after.left - run.right > run.size for run, after in pairwise(above))
     return (above, below, bar) if centred and not spread and min(map(sum, margins)) < 2 * _SLACK else None
 
 

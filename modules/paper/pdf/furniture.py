@@ -61,7 +61,7 @@ def without_running_heads(pages: list[list[Line]], sheets: list[Sheet]) -> list[
 def _outermost(lines: list[Line], sheet: Sheet) -> list[Line]:
     """From the top down: the lines near either edge that white space parts from the text."""
     ordered = sorted(lines, key=lambda line: line.base)
-    top = _before_space([line for line in ordered[:6]], 0, _EDGE * sheet.height)
+    top = _before_space(ordered[:6], 0, _EDGE * sheet.height)
     bottom = _before_space(ordered[::-1][:6], sheet.height, 1.3 * _EDGE * sheet.height)
     return top + bottom[::-1]
 

@@ -71,7 +71,7 @@ def _continues(anchor: Run, right: float, run: Run) -> bool:
             return True
         if anchor.face.math and shift < 1.1 * size and run.size < size and anchor.left - size < run.left < right + 2:
             return True
-    if gap > size and _FLOAT_LABEL.match(run.text):
+    if gap > 0.6 * size and (label := _FLOAT_LABEL.match(run.text)) and (gap > size or label[0][-1] == ":"):
         return False
     return shift < (0.62 if gap < size else 0.45) * size and run.left > anchor.left - size
 

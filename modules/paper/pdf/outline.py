@@ -18,7 +18,7 @@ _USUAL = re.compile(
 )
 _NO_HEADING = re.compile(
     r"(?i:theorem|lemma|proposition|corollary|definition|assumption|remark|algorithm|listing|table|figure) [A-Z.]*\d"
-    r"|.*(?:(?:\. ?){4}|[@=]|[,;]$)|[(•]"
+    r"|.*(?:(?:\. ?){4}|[@=]|[,;]$)|[(•●]"
 )
 _ROMAN = [
     "I",
@@ -148,7 +148,9 @@ def _candidates(lines: list[Line], layout: Layout) -> list[Heading]:
         spread = any(b.left - a.right > 2 * line.size for a, b in zip(line.runs[1:], line.runs[2:], strict=False))
         small = line.size < 0.85 * layout.size and not named_part(title)
         after = lines[at + len(own) : at + len(own) + 1]
-        runs_in = not number and any(n.text[0].islower() and n.follows(own[-1], 1.1 * layout.leading) for n in after)
+        runs_in = (not number or "." in number) and any(
+            n.text[0].islower() and n.follows(own[-1], 1.1 * layout.leading) for n in after
+        )
         unlikely = spread or small or runs_in or line.share("math") > 0.4 or (number and line.gap > 4)
         if len(text) < _LONGEST and not (unlikely or _NO_HEADING.match(title)):
             found.append(Heading(own, style, number, title.rstrip(":") if number else title))

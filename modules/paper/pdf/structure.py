@@ -20,12 +20,12 @@ def assemble(pages: list[list[Line]], sheets: list[Sheet], stated_title: str) ->
     lines = [line for page in pages for line in page]
     layout = measure(lines)
     title = find_title(next(filter(None, pages)), layout, stated_title)
-    pages = [[line for line in page if line not in title] for page in pages]
+    pages = [_without_title(page, title) for page in pages]
     floats = _floats(pages, sheets, layout)
     taken = {line for found in floats for line in found.caption + found.content}
     pages = [[line for line in page if line not in taken] for page in pages]
     headings = find_headings([line for page in pages for line in page], layout)
-    sections = _sections(pages, [h for h in headings if squash(h.title) != squash("".join(t.text for t in title))])
+    sections = _sections(pages, headings)
     listed = {line for heading, own in sections if heading and is_references(heading.title) for line in own}
     notes = [
         note
@@ -39,6 +39,13 @@ def assemble(pages: list[list[Line]], sheets: list[Sheet], stated_title: str) ->
         writer.section(heading, own, layout)
     writer.catch_up(None)
     return writer.assembly
+
+
+def _without_title(lines: list[Line], title: list[Line]) -> list[Line]:
+    """Some styles print the title again at the head of a later page."""
+    name = squash("".join(line.text for line in title))
+    repeats = [line for line in sorted(lines, key=lambda line: line.base)[:3] if name and squash(line.text) == name]
+    return [line for line in lines if line not in title and line not in repeats]
 
 
 def _floats(pages: list[list[Line]], sheets: list[Sheet], layout: Layout) -> list[Float]:
