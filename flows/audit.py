@@ -10,6 +10,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from paperaudit.flows.artifacts import attach
 from paperaudit.flows.steps import run_as_tasks
 from paperaudit.modules.errors import UnavailableError
+from paperaudit.modules.isolation import isolated
 from paperaudit.modules.lm.batch import batching
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.inputs import read_isolated
@@ -56,6 +57,7 @@ def _audit(request: Request, paper: Paper, repo: Repo | None) -> Audit:
     with batching(request.config.model.batch), open_context(request, paper, repo) as context:
         bundle = assemble(request, paper, repo, run_as_tasks(context))
     if out := request.out:
-        bundle = task(lambda: publish(bundle, out, request.config), name="publish", cache_policy=NO_CACHE)()
+        draw = partial(isolated, publish, bundle, out, limits=request.config.limits, name=request.paper)
+        bundle = task(lambda: draw(), name="publish", cache_policy=NO_CACHE)()
     attach(bundle.audit)
     return bundle.audit

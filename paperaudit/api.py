@@ -56,7 +56,8 @@ def load(folder: Source) -> Audit:
     from paperaudit.modules.review.decisions import apply_decisions
     from paperaudit.modules.store.folder import load_audit
 
-    return apply_decisions(load_audit(Path(folder)), Path(folder))
+    path = Path(folder)
+    return apply_decisions(load_audit(path), path.parent if path.is_file() else path)
 
 
 def _config(config: Source | Mapping[str, Any] | None, checks: Sequence[str] | None, model: str | None) -> Config:

@@ -45,6 +45,16 @@ class PaperAnchors:
             at = self._whole.find(wanted, at + 1)
         return None
 
+    def pieces_of(self, evidence: PaperEvidence) -> list[Piece]:
+        """The spans that a checked quote covers."""
+        index, wanted = self.passage_of(evidence), squash(evidence.quote)
+        if index is None:
+            return []
+        if (start := self._passages[index].text.find(evidence.quote)) >= 0:
+            return [(index, start, start + len(evidence.quote))]
+        at = self._whole.find(wanted, self._starts[index])
+        return self._pieces(at, at + len(wanted))
+
     @cached_property
     def _squashed(self) -> list[str]:
         return [squash(passage.text) for passage in self._passages]

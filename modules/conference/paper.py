@@ -47,7 +47,7 @@ def _audit(job: Job, entry: Entry) -> Outcome:
     except InputError as error:
         raise RefusedError(str(error)) from error
     bundle = bundle.model_copy(update={"audit": with_code_status(bundle.audit, code, job.config)})
-    audit = publish(bundle, job.layout.audit(entry.id), job.config).audit
+    audit = publish(bundle, job.layout.audit(entry.id)).audit
     state, reason = ("failed", code.note) if code.failed else _state(audit)
     outcome = Outcome(
         id=entry.id,

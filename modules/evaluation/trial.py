@@ -26,7 +26,7 @@ def run_pair(pair: Pair, methods: Mapping[str, Config], config: Config, out: Pat
         bundle = run_steps(request.model_copy(update={"config": changed}), paper, repo)
         audits[name] = bundle.audit
         if not _reason(bundle.audit, "pending"):
-            publish(bundle, out / "audits" / name / pair.id, changed)
+            publish(bundle, out / "audits" / name / pair.id)
     try:
         if waiting := next(filter(None, (_reason(audit, "pending") for audit in audits.values())), None):
             raise PendingError(waiting)

@@ -41,6 +41,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
         plan=tuple(entry for step in reported for entry in results[step.name].plan),
         usage=usage_of(calls),
         calls=calls,
+        shows_pages=request.config.report.pages,
     )
     return Bundle(audit=audit, paper=paper, repo=repo)
 

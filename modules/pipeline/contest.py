@@ -1,5 +1,7 @@
 """One finding verified again, with a person's reason for doubting it."""
 
+from pathlib import Path
+
 from paperaudit.modules.config.root import Config
 from paperaudit.modules.dude.case import evidence_text
 from paperaudit.modules.dude.passages import whole_or_cited
@@ -9,21 +11,24 @@ from paperaudit.modules.lm.batch import batching
 from paperaudit.modules.pipeline.assemble import usage_of
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context
-from paperaudit.modules.records.bundle import Bundle
 from paperaudit.modules.records.finding import Decision, Turn
+from paperaudit.modules.report.publish import publish
+from paperaudit.modules.review.decisions import record_decision
 from paperaudit.modules.roles.contest import ROLE
+from paperaudit.modules.store.folder import load
 
 _CODE_CHARS = 60_000
 
 
-def contest(bundle: Bundle, finding_id: str, reason: str, config: Config) -> Bundle:
+def contest(folder: Path, config: Config, finding_id: str, reason: str) -> str:
     """The exchange joins the finding's trace. A finding that is withdrawn stays listed, as rejected."""
+    bundle = load(folder)
     audit = bundle.audit
     finding = next((finding for finding in audit.findings if finding.id == finding_id), None)
     if finding is None:
-        raise InputError(f"This audit has no finding `{finding_id}`.")
-    if config.model.name is None:
-        raise InputError("Contesting a finding needs a model. Give --model.")
+        raise InputError(f"{folder} has no finding `{finding_id}`. The report gives each one's id.")
+    if not reason.strip():
+        raise InputError("Give a reason for contesting the finding.")
     request = Request(paper=bundle.paper.source, config=config)
     with batching(config.model.batch), open_context(request, bundle.paper, bundle.repo) as context:
         models = context.models.for_step("contest")
@@ -36,9 +41,11 @@ def contest(bundle: Bundle, finding_id: str, reason: str, config: Config) -> Bun
         answer = models.ask(ROLE, paper=paper, code=code, finding=stated, objection=reason)
     outcome = f"{'It stands' if answer.stands else 'Withdrawn'}. {answer.explanation}"
     turns = Turn(speaker="objection", text=reason), Turn(speaker="arbiter", text=outcome)
-    decision = finding.decision if answer.stands else Decision(verdict="reject", note=outcome)
-    revised = finding.model_copy(update={"trace": (*finding.trace, *turns), "decision": decision})
+    if not answer.stands:
+        record_decision(audit, folder, finding_id, Decision(verdict="reject", note=outcome))
+    revised = finding.model_copy(update={"trace": (*finding.trace, *turns)})
     calls = (*audit.calls, *models.calls)
     findings = tuple(revised if item is finding else item for item in audit.findings)
     changes = {"findings": findings, "calls": calls, "usage": usage_of(calls)}
-    return bundle.model_copy(update={"audit": audit.model_copy(update=changes)})
+    publish(bundle.model_copy(update={"audit": audit.model_copy(update=changes)}), folder)
+    return outcome

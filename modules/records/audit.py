@@ -65,3 +65,5 @@ class Audit(Record):
     plan: tuple[PlanEntry, ...] = ()
     usage: Usage = Usage()
     calls: tuple[Call, ...] = ()
+    shows_pages: bool = True
+    """Whether `report.html` holds the paper. Kept here, so that no later command puts it back in."""

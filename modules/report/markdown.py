@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from paperaudit.modules.records.audit import Audit
 from paperaudit.modules.records.evidence import CodeEvidence, Evidence, LogEvidence
 from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.plan import PlanEntry, funnel
 from paperaudit.modules.report import wording
 
 # A mention (@name) and a bare address would become links where the report is pasted.
@@ -14,7 +15,9 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w
 
 def markdown_report(audit: Audit) -> str:
     blocks = [f"# Audit of “{_text(audit.paper.title)}”"]
-    blocks.append(f"{wording.tally(audit.findings)}. An error is certain; a warning needs a person to look.")
+    blocks.append(
+        f"{wording.tally(audit.findings)}. An error means that the check is sure. A warning needs a person to look."
+    )
     checks = [(check.name, check.status, " ".join((check.reason or "", *check.notes))) for check in audit.checks]
     blocks += _table("What was checked", ("Check", "Status", "Details"), checks)
     blocks += ["## Findings"] if audit.findings else []
@@ -26,8 +29,9 @@ def markdown_report(audit: Audit) -> str:
         (c.text, c.origin, ", ".join(f"{v.check}: {v.outcome}" for v in c.verdicts) or c.match) for c in audit.claims
     ]
     blocks += _table("Claims", ("Claim", "From", "Verdicts"), claims)
-    plan = [(entry.id, entry.title, entry.priority) for entry in audit.plan]
-    blocks += _table("Reproduction plan", ("Id", "Experiment", "Priority"), plan)
+    plan = [(entry.id, entry.title, entry.priority, entry.state, _outcome(entry)) for entry in audit.plan]
+    blocks += _table("Reproduction plan", ("Id", "Experiment", "Priority", "State", "Details"), plan)
+    blocks += [wording.progress(funnel(audit.plan))] if audit.plan else []
     blocks += ["## Cost", _text(wording.spending(audit.usage))]
     return "\n\n".join(blocks) + "\n"
 
@@ -39,6 +43,13 @@ def _finding(number: int, finding: Finding) -> Iterator[str]:
     yield f"**Fix:** {_text(finding.suggestion)}"
     if finding.decision:
         yield f"**Decision:** {finding.decision.verdict}. {_text(finding.decision.note)}".rstrip()
+
+
+def _outcome(entry: PlanEntry) -> str:
+    if entry.outcome is None:
+        return entry.reason
+    compared = [f"{item.target}: {item.verdict or 'no verdict'}. {item.reason}" for item in entry.outcome.comparisons]
+    return " ".join([entry.reason, *compared, "" if entry.outcome.sandboxed else "Run without a sandbox."])
 
 
 def _evidence(item: Evidence) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from paperaudit.modules.records.audit import Audit
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.report import wording
+from paperaudit.modules.review.comparison import Difference
 
 _TOP = 5
 _STATUS = {"ran": "Ran", "partial": "Ran in part", "pending": "Waiting", "failed": "Failed", "skipped": "Skipped"}
@@ -33,6 +34,20 @@ def coverage(audit: Audit) -> Iterator[str]:
                 names[check.reason].append(check.name)
         for reason, group in names.items():
             yield wording.one_line(f"{label}: {', '.join(group)}" + (f" ({reason})" if reason else ""))
+
+
+def difference_text(difference: Difference) -> str:
+    groups = {"Fixed": difference.fixed, "New": difference.new, "Remaining": difference.remaining}
+    lines = []
+    for title, findings in (
+        groups | ({"Not checked again": difference.unchecked} if difference.unchecked else {})
+    ).items():
+        lines.append(f"{title}: {len(findings)}")
+        for item in findings:
+            where = wording.place(wording.main_anchor(item))
+            severity = "rejected" if wording.rejected(item) else item.severity
+            lines.append("  " + wording.one_line(f"{item.id} {severity} at {where}: {item.observation}"))
+    return "\n".join(lines)
 
 
 def _finding(number: int, finding: Finding) -> Iterator[str]:

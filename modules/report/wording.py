@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from paperaudit.modules.records.audit import Usage
 from paperaudit.modules.records.evidence import CodeEvidence, Evidence, PaperEvidence, RegionEvidence, UrlEvidence
 from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.plan import Funnel
 
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -45,6 +46,13 @@ def spending(usage: Usage) -> str:
     price = "price unknown" if usage.cost is None else f"${usage.cost:,.2f}"
     return (
         f"{counted(usage.calls, 'model call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {price}."
+    )
+
+
+def progress(funnel: Funnel) -> str:
+    return (
+        f"{counted(funnel.claims, 'number')} of the paper in {counted(funnel.planned, 'experiment')}: "
+        f"{funnel.ready} ready, {funnel.ran} ran, {funnel.passed} passed."
     )
 
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from paperaudit.modules.errors import InputError
@@ -21,7 +22,7 @@ class _Inputs(Record):
     repo: Repo | None
 
 
-def save(bundle: Bundle, out: Path) -> None:
+def save(bundle: Bundle, out: Path, reports: Mapping[str, str] | None = None) -> None:
     """If this fails or is interrupted, `load` still gives the previous audit."""
     from paperaudit.modules.store.tables import SCHEMAS, parquet_of, table_of
 
@@ -31,6 +32,7 @@ def save(bundle: Bundle, out: Path) -> None:
         {
             out / AUDIT: audit.model_dump_json(indent=1) + "\n",
             **{out / f"{name}.parquet": parquet_of(table_of(audit, name)) for name in SCHEMAS},
+            **{out / name: text for name, text in (reports or {}).items()},
             kept: gzip.compress(inputs, compresslevel=1, mtime=0),
         }
     )

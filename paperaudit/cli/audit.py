@@ -29,6 +29,7 @@ def audit(
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     dry_run: options.DryRun = False,
+    no_pages: options.NoPages = False,
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """Run all checks, and write the report, the tables and the reproduction plan."""
@@ -44,6 +45,7 @@ def audit(
         online=online,
         max_tokens=max_tokens,
         max_cost=max_cost,
+        no_pages=no_pages,
     )
     request = Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config, out=out)
     if dry_run:

@@ -31,15 +31,13 @@ def check(
     fail_on: options.FailOn = options.Threshold.error,
 ) -> None:
     """Run the rule checks in seconds, with no model, and write nothing."""
-    from paperaudit.modules.config.model import ModelConfig
+    from paperaudit.modules.pipeline import run
     from paperaudit.modules.pipeline.request import Request
-    from paperaudit.modules.pipeline.run import audit
     from paperaudit.modules.report import compiler, sarif, terminal, wording
     from paperaudit.modules.report.locations import Locations, repository_root
 
-    # One config file serves `audit` too, and a hook must never send a draft to the model that it names.
-    config = options.build_config(config_file, checks=checks, online=online).model_copy(update={"model": ModelConfig()})
-    bundle = audit(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
+    config = options.build_config(config_file, checks=checks, online=online)
+    bundle = run.check(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")

@@ -10,7 +10,7 @@ import typer
 
 import paperaudit
 from paperaudit.cli.options import BAD_INPUT, FAILED
-from paperaudit.modules.errors import InputError, UnavailableError
+from paperaudit.modules.errors import InputError, ModelError, UnavailableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for name in ("check", "audit", "review", "reproduce", "conference", "serve", "evaluate"):
@@ -31,7 +31,7 @@ def main() -> None:
         app(prog_name="paperaudit")
     except InputError as error:
         _stop(error, BAD_INPUT)
-    except (UnavailableError, OSError) as error:
+    except (ModelError, UnavailableError, OSError) as error:
         _stop(error, FAILED)
 
 

@@ -1,5 +1,6 @@
 """Options that several commands share, and exit codes."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,7 @@ from paperaudit.modules.errors import InputError
 if TYPE_CHECKING:
     from paperaudit.modules.config.root import Config
     from paperaudit.modules.records.audit import Audit
+    from paperaudit.modules.records.finding import Finding
 
 DONE, FINDINGS, BAD_INPUT, WAITING, FAILED = range(5)
 
@@ -21,6 +23,13 @@ class Threshold(StrEnum):
     never = "never"
 
 
+class Form(StrEnum):
+    text = "text"
+    json = "json"
+
+
+Folder = Annotated[Path, typer.Argument(help="The --out folder of an audit.")]
+Format = Annotated[Form, typer.Option("--format", case_sensitive=False, help="What to print.")]
 Paper = Annotated[str, typer.Argument(help="A PDF, LaTeX (file, folder or archive) or Markdown paper, or its URL.")]
 Code = Annotated[str | None, typer.Option("--code", help="The code: a folder, an archive or a git URL.")]
 Revision = Annotated[str | None, typer.Option("--revision", help="The branch, tag or commit of a git URL.")]
@@ -34,6 +43,7 @@ Online = Annotated[bool, typer.Option("--online", help="Allow reference lookups 
 MaxTokens = Annotated[int | None, typer.Option("--max-tokens", help="Stop before using more tokens than this.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", help="Stop before spending more US dollars than this.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate tokens and cost, and send nothing.")]
+NoPages = Annotated[bool, typer.Option("--no-pages", help="Keep the paper out of report.html, for publishing.")]
 Out = Annotated[Path, typer.Option("--out", help="The folder for the results.")]
 FailOn = Annotated[Threshold, typer.Option("--fail-on", help="Exit with 1 on findings of this severity or above.")]
 DEFAULT_OUT = Path("paperaudit-out")
@@ -49,6 +59,7 @@ def build_config(
     online: bool = False,
     max_tokens: int | None = None,
     max_cost: float | None = None,
+    no_pages: bool = False,
 ) -> "Config":
     from paperaudit.modules.config.load import load_config
 
@@ -57,7 +68,10 @@ def build_config(
         raise InputError("--checks is empty. Name at least one, such as --checks code.")
     endpoint = {"name": model, "api_base": api_base, "batch": batch and batch.absolute()}
     budget = {"max_tokens": max_tokens, "max_cost": max_cost}
-    config = load_config(path, {"checks": names, "online": online or None, "model": endpoint | budget})
+    report = {"pages": False} if no_pages else None
+    config = load_config(
+        path, {"checks": names, "online": online or None, "model": endpoint | budget, "report": report}
+    )
     if config.model.name is None and (batch or api_base):
         raise InputError("--batch and --api-base need a model's name. Give --model too.")
     return config
@@ -69,9 +83,14 @@ def exit_code(audit: "Audit", fail_on: str) -> int:
         return WAITING
     if "failed" in statuses:
         return FAILED
+    return FINDINGS if fails(audit.findings, fail_on) else DONE
+
+
+def fails(findings: "Iterable[Finding]", fail_on: str) -> bool:
+    from paperaudit.modules.report.wording import rejected
+
     failing = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
-    standing = (finding for finding in audit.findings if not finding.decision or finding.decision.verdict != "reject")
-    return FINDINGS if any(finding.severity in failing for finding in standing) else DONE
+    return any(finding.severity in failing and not rejected(finding) for finding in findings)
 
 
 def show_progress() -> None:

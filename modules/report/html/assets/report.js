@@ -1,0 +1,175 @@
+"use strict";
+const one = (selector, root = document) => root.querySelector(selector);
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const cards = all(".finding");
+const lights = all("[data-marks]");
+const filters = all("#filters select");
+const namesOf = (light) => light.dataset.marks.split(" ");
+const idsOf = (light) => namesOf(light).map((name) => name.slice(0, name.lastIndexOf("/")));
+const shown = () => cards.filter((card) => !card.hidden);
+let current = null;
+
+// Pages are unpacked as they come near the screen.
+const pictures = new IntersectionObserver((entries) => entries.filter((entry) => entry.isIntersecting).forEach(async ({ target }) => {
+  pictures.unobserve(target);
+  const image = one("img", target);
+  const packed = Uint8Array.from(atob(image.dataset.picture), (character) => character.charCodeAt(0));
+  const bytes = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  image.src = URL.createObjectURL(new Blob([bytes], { type: image.dataset.type }));
+}), { root: one("#paper"), rootMargin: "100% 0px" });
+all(".sheet").forEach((sheet) => pictures.observe(sheet));
+
+function showPanel(name) {
+  document.body.dataset.panel = name;
+  all("[data-tab]").forEach((tab) => tab.setAttribute("aria-pressed", tab.dataset.tab === name));
+}
+
+function showFile(index) {
+  one("#files").selectedIndex = index;
+  all(".listing").forEach((listing, position) => { listing.hidden = position !== index; });
+}
+
+function reveal(light) {
+  const listing = light.closest(".listing");
+  if (listing) showFile(all(".listing").indexOf(listing));
+  const panel = light.closest(".panel");
+  panel.scrollTop += light.getBoundingClientRect().top - panel.getBoundingClientRect().top - panel.clientHeight / 3;
+}
+
+const lightOf = (button) => lights.find((light) => namesOf(light).includes(button.dataset.mark));
+
+// The panel that was clicked in stays where it is.
+function select(card, clicked) {
+  current = card;
+  cards.forEach((other) => other.classList.toggle("current", other === card));
+  lights.forEach((light) => light.classList.toggle("current", idsOf(light).includes(card?.dataset.id)));
+  if (!card) return;
+  history.replaceState(null, "", `#f-${card.dataset.id}`);
+  const places = [...all("[data-mark]:not([data-context])", card), ...all("[data-context]", card)].map(lightOf).filter(Boolean);
+  for (const panel of all("#paper, #code")) {
+    const light = places.find((place) => panel.contains(place));
+    if (light && panel !== clicked) reveal(light);
+    panel.classList.toggle("idle", !light);
+    if (panel.id === "code") one("#no-code").hidden = Boolean(light);
+  }
+  card.scrollIntoView({ block: card.offsetHeight > one("#list").clientHeight ? "start" : "nearest" });
+}
+
+function filter() {
+  const words = one("#search").value.toLowerCase().split(/\s+/);
+  for (const card of cards) {
+    const text = card.textContent.toLowerCase();
+    const chosen = filters.every(({ name, value }) => !value || card.dataset[name] === value);
+    card.hidden = !chosen || !words.every((word) => text.includes(word));
+  }
+  const ids = new Set(shown().map((card) => card.dataset.id));
+  lights.forEach((light) => light.classList.toggle("off", !idsOf(light).some((id) => ids.has(id))));
+  all(".panel [data-finding]").forEach((badge) => badge.classList.toggle("off", !ids.has(badge.dataset.finding)));
+  one("#shown").value = `${ids.size} of ${cards.length}`;
+  one("#none").hidden = ids.size > 0;
+}
+
+function route() {
+  document.body.dataset.view = location.hash.length > 1 ? "findings" : "summary";
+  if (location.hash.length <= 1) return;
+  const card = cards.find((item) => `#f-${item.dataset.id}` === location.hash);
+  if (card?.hidden) {
+    one("#filters").reset();
+    filter();
+  }
+  select(card ?? current ?? shown()[0]);
+}
+
+async function post(card, action, fields) {
+  const status = one("output", card);
+  status.value = action === "contest" ? "Asking the model…" : "Saving…";
+  try {
+    const reply = await fetch(action, { method: "POST", body: JSON.stringify({ id: card.dataset.id, note: one("textarea", card).value, ...fields }) });
+    status.value = reply.ok ? "Saved" : await reply.text();
+    return reply.ok;
+  } catch {
+    status.value = "Not saved: paperaudit view has stopped.";
+    return false;
+  }
+}
+
+// Saves go out one at a time, so that the last one made is the one that is kept.
+let saving = Promise.resolve();
+function decide(card, choose) {
+  saving = saving.then(async () => {
+    const verdict = choose(card.dataset.decision);
+    if (!(await post(card, "decide", { verdict: verdict === "undecided" ? null : verdict }))) return;
+    const state = one(".state", card);
+    card.dataset.decision = state.dataset.state = state.textContent = verdict;
+    all("[data-verdict]", card).forEach((button) => button.setAttribute("aria-pressed", button.dataset.verdict === verdict));
+  });
+}
+
+document.addEventListener("click", async (event) => {
+  const { target } = event;
+  const panel = target.closest(".panel");
+  const card = target.closest(".finding");
+  const badge = target.closest(".panel [data-finding]");
+  // On a page the selectable words lie above the highlights.
+  const hits = document.elementsFromPoint(event.clientX, event.clientY).map((hit) => hit.closest(".light:not(.off)")).filter(Boolean);
+  if (target.dataset.tab) {
+    showPanel(target.dataset.tab);
+    select(current);
+  } else if (target.dataset.mark) {
+    const light = lightOf(target);
+    if (light) showPanel(light.closest(".panel").id), reveal(light);
+  } else if (target.dataset.verdict) {
+    decide(card, (before) => (before === target.dataset.verdict ? "undecided" : target.dataset.verdict));
+  } else if ("contest" in target.dataset) {
+    if (await post(card, "contest")) location.reload();
+  } else if (badge || (hits.length && getSelection().isCollapsed)) {
+    event.preventDefault();
+    const ids = badge ? [badge.dataset.finding] : hits.flatMap(idsOf);
+    const under = shown().filter((item) => ids.includes(item.dataset.id));
+    showPanel("findings");
+    select(under[(under.indexOf(current) + 1) % under.length], panel);
+  } else if (card && card !== current) {
+    select(card);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, textarea, select")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  const step = { j: 1, k: -1 }[event.key];
+  const verdict = { a: "accept", r: "reject", u: "unsure" }[event.key];
+  const working = document.body.dataset.view === "findings";
+  if (step || event.key === "/") {
+    event.preventDefault();
+    document.body.dataset.view = "findings";
+    const list = shown();
+    select(list[list.indexOf(current) + (working && step ? step : 0)] ?? current ?? list[0]);
+    if (!step) one("#search").focus();
+  } else if (verdict && working && current) {
+    one(`[data-verdict=${verdict}]`, current)?.click();
+  }
+});
+
+for (const choice of filters) {
+  const values = choice.name === "decision" ? ["undecided", "accept", "reject", "unsure"] : cards.map((card) => card.dataset[choice.name]).sort();
+  new Set(values.filter(Boolean)).forEach((value) => choice.add(new Option(value)));
+  choice.hidden = choice.length === 1;
+}
+// A note with no verdict is kept as "unsure".
+all(".decide textarea").forEach((note) => note.addEventListener("change", () => {
+  const card = note.closest(".finding");
+  if (!one(".decide button:hover", card)) decide(card, (before) => (before === "undecided" && note.value ? "unsure" : before));
+}));
+one("#filters").addEventListener("submit", (event) => event.preventDefault());
+one("#filters").addEventListener("input", () => {
+  filter();
+  if (!current || current.hidden) select(shown()[0]);
+});
+one("#files")?.addEventListener("change", (event) => showFile(event.target.selectedIndex));
+addEventListener("hashchange", route);
+showPanel("findings");
+filter();
+route();
