@@ -41,7 +41,7 @@ class _Block(NamedTuple):
 def read_markdown(path: Path, limits: Limits) -> Paper:
     text = source_text(path, limits)
     paper = PaperBuilder()
-    body = _without_front_matter(text, path.name, paper)
+    body = _without_front_matter(text.replace("\u00a0", " "), path.name, paper)
     blocks = list(_Blocks(path.name, paper, limits).of(body))
     _add_blocks(blocks, paper)
     return paper.build(path, "markdown", digest(path.name, text))

@@ -121,10 +121,11 @@ def test_numbering_and_parts(tmp_path):
 
 
 PARTS = (
-    r"{ } [ ] $ $$ & \\ ^ _ # #1 ## % * ~ a 1 é . \a \def \let \newcommand \newenvironment \newif \iffalse \ifx \ifnum "
+    r"{ } [ ] $ $$ & \\ ^ _ # #1 ## % * ~ a 1 é \a \def \let \newcommand \newenvironment \newif \iffalse \ifx \ifnum "
     r"\else \fi \section \caption \label \ref \cite \item \frac \' \begin \end \begin{table} \end{table} \tag \url "
     r"\begin{tabular} \begin{align} \begin{thebibliography} \bibitem \multicolumn \footnote \color{white} \verb \input "
-    r"\setcounter \numberwithin \thesection \Alph {section} \newtheorem \appendix \subfloat \begin{CSLReferences} \title"
+    r"\setcounter \numberwithin \thesection \Alph {section} \newtheorem \appendix \subfloat "
+    r"\begin{CSLReferences} \title ."
 )
 
 

@@ -59,6 +59,10 @@ def test_structure(tmp_path):
     assert [(work.label, work.year) for work in paper.references] == [("1", 2020)]
 
 
+def test_pasted_no_break_spaces_are_spaces(tmp_path):
+    assert read(tmp_path, PAPER.replace(" ", "\u00a0")).passages == read(tmp_path, PAPER).passages
+
+
 @pytest.mark.parametrize(
     ("source", "text"),
     [

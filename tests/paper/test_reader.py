@@ -8,7 +8,8 @@ from paperaudit.modules.errors import InputError
 from paperaudit.modules.paper.reader import file_address, read_paper
 
 TEXTS = {
-    "paper.tex": "\\documentclass{article}\n\\title{Étude}\n\\begin{document}\nOne % x\nline.\n\nTwo.\n\\end{document}\n",
+    "paper.tex": "\\documentclass{article}\n\\title{Étude}\n"
+    "\\begin{document}\nOne % x\nline.\n\nTwo.\n\\end{document}\n",
     "paper.md": "---\ntitle: Étude\n---\nOne\nline.\n\nTwo.\n",
 }
 EXPECTED = [("Étude", 2), ("One line.", 4), ("Two.", 7)]
