@@ -23,7 +23,7 @@ _SHELL_WORD = re.compile(r"^(?:do|then|else)\s+")
 
 
 def find_commands(files: Iterable[SourceFile]) -> list[Command]:
-    commands = []
+    commands: list[Command] = []
     for file in files:
         if file.language in ("shell", "make", "docker", "batch"):
             commands += _in_script(file)

@@ -87,7 +87,8 @@ def _zip_entries(zipped: zipfile.ZipFile) -> Iterator[_Entry]:
 
 def _checked(entries: Iterable[_Entry], shown: str, limits: Limits) -> list[_Entry]:
     """All headers are checked before anything is written."""
-    checked, size = [], 0
+    checked: list[_Entry] = []
+    size = 0
     for entry in entries:
         path = PurePosixPath(entry.name.replace("\\", "/"))
         size += entry.size
