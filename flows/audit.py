@@ -42,9 +42,8 @@ def audit_flow(request: Request) -> Audit:
 def run_audit(request: Request) -> Audit:
     """The same flow for someone who waits: bad input is refused before a temporary server is started."""
     validate(request)
-    _log.info("Reading the paper%s", " and its code" if request.code else "")
     paper, repo = read_isolated(request)
-    _log.info("Starting the checks")
+    _log.info("Read the paper%s. Starting the checks.", " and its code" if repo else "")
 
     @_flow(flow_run_name=request.name)
     def checks() -> Audit:

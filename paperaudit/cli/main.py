@@ -1,7 +1,5 @@
 """The `paperaudit` command."""
 
-import importlib
-import importlib.util
 import re
 import sys
 from typing import Annotated
@@ -9,13 +7,13 @@ from typing import Annotated
 import typer
 
 import paperaudit
+from paperaudit.cli import audit, check, conference, evaluate, reproduce, review, serve
 from paperaudit.cli.options import BAD_INPUT, FAILED
 from paperaudit.modules.errors import InputError, ModelError, UnavailableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for name in ("check", "audit", "review", "reproduce", "conference", "serve", "evaluate"):
-    if importlib.util.find_spec(f"paperaudit.cli.{name}"):
-        app.add_typer(importlib.import_module(f"paperaudit.cli.{name}").app)
+for commands in (check, audit, review, reproduce, conference, serve, evaluate):
+    app.add_typer(commands.app)
 
 
 @app.callback(invoke_without_command=True)

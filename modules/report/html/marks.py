@@ -109,7 +109,7 @@ def _boxes(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheet: Shee
 
 
 def _within(word: Box, line: Box) -> bool:
-    return line[0] <= (word[0] + word[2]) / 2 <= line[2] and line[1] <= (word[1] + word[3]) / 2 <= line[3]
+    return line[0] < word[2] and word[0] < line[2] and line[1] <= (word[1] + word[3]) / 2 <= line[3]
 
 
 def _badge(box: Box, sheet: Sheet, earlier: Sequence[Highlight]) -> tuple[float, float]:
