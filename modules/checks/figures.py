@@ -1,16 +1,41 @@
 """Figures and page layout."""
 
 from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.config.root import Config
+from paperaudit.modules.records.paper import Paper
+from paperaudit.modules.records.repo import Repo
 from paperaudit.modules.records.result import Result
 
 LEVEL = 1
-RULES = "figures.rules"
+_TASK_TOKENS = 800
+_ANSWER_TOKENS = 1_000
 
 
 def rules(context: Context) -> Result:
     from paperaudit.modules.figures.legibility import low_resolution, tiny_text
+    from paperaudit.modules.figures.placement import overflows, overlaps
 
-    return Result(findings=(*tiny_text(context.paper), *low_resolution(context.paper)))
+    paper = context.paper
+    return Result(findings=(*overlaps(paper), *overflows(paper), *tiny_text(paper), *low_resolution(paper)))
 
 
-STEPS = (Step(RULES, rules, needs=("pdf",)),)
+def roles(context: Context) -> Result:
+    from paperaudit.modules.figures.viewing import view_figures
+
+    return view_figures(context)
+
+
+def _tokens(paper: Paper, _repo: Repo | None, config: Config) -> tuple[int, int]:
+    from paperaudit.modules.figures.selection import figure_pages, listing
+    from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN, IMAGE_TOKENS
+
+    pages = figure_pages(paper, config.screening.figure_pages)
+    if not pages:
+        return 0, 0
+    return _TASK_TOKENS + len(listing(paper, pages)) // CHARS_PER_TOKEN + IMAGE_TOKENS * len(pages), _ANSWER_TOKENS
+
+
+STEPS = (
+    Step("figures.rules", rules, needs=("pdf",)),
+    Step("figures.roles", roles, needs=("pdf", "model"), tokens=_tokens),
+)

@@ -9,7 +9,8 @@ _LONGEST_TITLE = 400
 _LABEL = re.compile(r"\[([^\]]{1,80})\]\s*|\(?(\d{1,3})[.)]\s+")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _ARXIV = re.compile(
-    r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:.,]? ?(?:preprint:? )?)|\babs/ ?)(\d{4}\. ?\d{4,5}(?!\d)|[a-z-]+(?:\.[a-z]{2})?/\d{7})",
+    r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:.,]? ?(?:preprint:? )?)|\babs/ ?)"
+    r"(\d{4}\. ?\d{4,5}(?!\d)|[a-z-]+(?:\.[a-z]{2})?/\d{7})",
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://[^\s<>\"]+")
@@ -29,7 +30,8 @@ _FORWARD_LIST = re.compile(
     rf"{_FORWARD}(?:(?:, (?:and )?| and ){_FORWARD})*(?:,? et al\.)?, (?!{_INITIALS}|and |et al)"
 )
 _MIXED_LIST = re.compile(
-    rf"[^\W\d_]+(?: [A-Z]\.)* [^\W\d_]{{2,}}, {_INITIALS} {_NAME}(?:, (?:and |{_NAME} {_NAME}|{_INITIALS} {_NAME})| and {_NAME} {_NAME}\.)"
+    rf"[^\W\d_]+(?: [A-Z]\.)* [^\W\d_]{{2,}}, {_INITIALS} {_NAME}"
+    rf"(?:, (?:and |{_NAME} {_NAME}|{_INITIALS} {_NAME})| and {_NAME} {_NAME}\.)"
 )
 _MORE_NAMES = re.compile(rf"(?:{_NAME} ){{1,2}}{_NAME}, (?:and )?{_INITIALS} {_NAME}")
 _NAMES_END = re.compile(r"(?<!\b[A-ZÀ-ÞĀ-Ž])(?<!\bSt)(?<!\bJr)\. |(?<=\bJr)\. ")

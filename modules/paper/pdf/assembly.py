@@ -1,5 +1,6 @@
 """Turns classified lines into the passages, sections, floats and references of a `Paper`."""
 
+import re
 from collections.abc import Sequence
 
 from paperaudit.modules.paper.pdf.blocks import EQUATION_NUMBER, Block, is_numbered
@@ -23,6 +24,9 @@ from paperaudit.modules.records.paper import (
     Table,
 )
 
+_STACKED_BARS = re.compile(r"([‖|])(?: ?\1){2,}")
+"""A tall bar is printed as a stack of short ones."""
+
 
 class Assembly:
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -37,7 +41,8 @@ class Assembly:
     def whole(self, lines: Sequence[Line], kind: PassageKind) -> str:
         """One passage, whose text is returned."""
         joined = join(lines, self._vocabulary)
-        self._add(joined.text, kind, joined.place(0, len(joined.text)))
+        text = _STACKED_BARS.sub(r"\1", joined.text) if kind == "equation" else joined.text
+        self._add(text, kind, joined.place(0, len(joined.text)))
         return joined.text
 
     def sentences(self, lines: Sequence[Line], kind: PassageKind) -> str:

@@ -97,7 +97,14 @@ def _kind(line: Line, last: Block | None, layout: Layout) -> PassageKind:
     displayed = centred and _RELATION.search(line.text) if wordy else inset > 0.4 * line.size
     if maths and displayed and not _ITEM.match(line.text):
         return "equation"
-    if last and before and last.kind == "equation" and not wordy and abs(line.base - before.base) < 1.3 * line.size:
+    if (
+        last
+        and before
+        and last.kind == "equation"
+        and not wordy
+        and abs(line.base - before.base) < 2 * layout.size
+        and not _ITEM.match(line.text)
+    ):
         return "equation"
     justified = wordy and layout.is_body_size(line) and abs(layout.column(line)[1] - line.right) < 3
     numbers = len(re.findall(r"\d\.\d", line.text)) > 2 and not wordy

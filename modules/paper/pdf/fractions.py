@@ -73,5 +73,5 @@ def _fraction(above: list[Run], below: list[Run], bar: Box, before: list[Run]) -
     elif size > 6:
         size = max(size, min(size / 0.7, 10))
     texts = (text_of(above), text_of(below))
-    text = "/".join(text if re.fullmatch(r"[\w.]+", text) else f"({text})" for text in texts)
+    text = "/".join(text if re.fullmatch(r"[\d.]+|[^\W\d]\w*(?:\^\w+)?", text) else f"({text})" for text in texts)
     return Run(text + " ", bar[0], bar[2], axis + _AXIS * size, size, Face(False, False, True), True)

@@ -10,7 +10,7 @@ from paperaudit.modules.records.base import Box
 
 _SCRIPT_SIZE = 0.88
 _SPACE = 0.14
-_OPERATORS = frozenset("∑∏⋃⋂")
+_OPERATORS = frozenset("∑∏⋃⋂∫")
 _LIMITED = ("min", "max", "lim", "sup", "inf")
 _CRAMPED = re.compile(r"(?<= [∈→←∼≤≥⊂⊆])(?=[^\W\d])")
 _FLOAT_LABEL = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.]")
@@ -117,7 +117,7 @@ def _spell(runs: list[Run]) -> str:
             while at < len(runs) and _same_script(group, runs[at], main):
                 group.append(runs[at])
                 at += 1
-            text += " " * (gap > 0.3 * main.size) + script(side, _spell(group))
+            text += " " * (gap > 0.3 * main.size and not text.endswith("∫")) + script(side, _spell(group))
             right, after_script = max(right, *(part.right for part in group)), True
             continue
         space = gap > _SPACE * run.size or (run.spaced and gap > 0) or (after_script and run.text[0].isalnum())

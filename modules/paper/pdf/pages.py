@@ -12,6 +12,7 @@ from paperaudit.modules.paper.pdf.document import opened, text_page
 from paperaudit.modules.records.base import Box
 
 _LONGEST_SIDE = 4_000
+_PALEST_INK = 200
 
 
 class Bitmap(NamedTuple):
@@ -34,6 +35,13 @@ def page_words(path: Path, page: int) -> list[tuple[Box, str]]:
     with opened(path) as document:
         words = text_page(document[page - 1], pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
     return [((left, top, right, bottom), text) for left, top, right, bottom, text, *_ in words]
+
+
+def has_ink(path: Path, page: int, box: Box) -> bool:
+    """A graphic's box can take in blank space."""
+    with opened(path) as document:
+        picture = document[page - 1].get_pixmap(clip=box, colorspace=pymupdf.csGRAY, annots=False)
+        return bool(min(picture.samples, default=255) < _PALEST_INK)
 
 
 def page_bitmaps(path: Path, pages: Iterable[int]) -> list[Bitmap]:
