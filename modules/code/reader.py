@@ -39,8 +39,7 @@ def read_repo(source: str, limits: Limits, revision: str | None = None, subfolde
         files, left_out = read_folder(root, limits, origin.only)
     except OSError as error:
         raise InputError(f"{shown} cannot be read: {error.strerror}. Check the path and the free space.") from error
-    if origin.commit:
-        left_out += _submodules(files)
+    left_out += _absent_submodules(files)
     if not any(file.language in CODE_LANGUAGES for file in files):
         raise _no_code(shown, left_out, is_whole=root == origin.folder)
     commands = find_commands(files)
@@ -87,9 +86,11 @@ def _within(folder: Path, subfolder: str, shown: str) -> Path:
     raise InputError(f"{shown} has no folder {subfolder!r}. Give --subfolder a path inside the code.")
 
 
-def _submodules(files: list[SourceFile]) -> list[LeftOut]:
+def _absent_submodules(files: list[SourceFile]) -> list[LeftOut]:
     listing = next((file.text for file in files if file.path == ".gitmodules"), "")
-    return [LeftOut(path=path, reason="submodule") for path in re.findall(r"(?m)^[ \t]*path ?= ?(.+)", listing)]
+    paths = [path.strip() for path in re.findall(r"(?m)^[ \t]*path ?= ?(.+)", listing)]
+    absent = [path for path in paths if not any(file.path.startswith(f"{path}/") for file in files)]
+    return [LeftOut(path=path, reason="submodule") for path in absent]
 
 
 def _no_code(shown: str, left_out: list[LeftOut], is_whole: bool) -> InputError:

@@ -1,5 +1,6 @@
 """The `paperaudit` command."""
 
+import io
 import re
 import sys
 from typing import Annotated
@@ -25,6 +26,8 @@ def root(version: Annotated[bool, typer.Option("--version", help="Print the vers
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="paperaudit")
     except InputError as error:

@@ -110,3 +110,11 @@ def test_notebook_source_stands_on_its_physical_lines(lines, escaped):
 
 def test_r_markdown_keeps_its_code_only():
     assert read_literate("Prose.\n```{r}\nn <- 5\n```\nMore.") == ("r", "\n\nn <- 5")
+
+
+def test_a_folder_lists_the_submodules_that_it_lacks(tmp_path):
+    files = {".gitmodules": "path = here\npath = gone\n", "here/a.py": "x = 1\n", "train.py": "y = 2\n"}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert [(item.path, item.reason) for item in read_repo(str(tmp_path), Limits()).left_out] == [("gone", "submodule")]

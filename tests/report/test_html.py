@@ -24,16 +24,16 @@ def test_every_highlight_lies_on_its_quote():
     plain = [item.text.split() for item in paper.passages if item.kind == "sentence" and item.text.isascii()]
     quotes = [anchors.find(" ".join(words[2:-2])) for words in plain if len(words) > 9]
     findings = [stored_finding(id=str(number), evidence=(quote,)) for number, quote in enumerate(quotes)]
-    lit = [(page, light) for page, lights in highlights(paper, sheets_of(paper), findings).items() for light in lights]
-    assert len(lit) == len(quotes) > 15
+    under = dict.fromkeys(findings, "")
     with pymupdf.open(PDF) as document:
-        for page, light in lit:
+        for page, lights in sorted(highlights(paper, sheets_of(paper), findings).items()):
             words = document[page - 1].get_text("words")
             centres = [(pymupdf.Point((w[0] + w[2]) / 2, (w[1] + w[3]) / 2), w[4]) for w in words]
-            under = squash("".join(text for box in light.boxes for at, text in centres if at in pymupdf.Rect(box)))
-            quote = squash(light.mark.finding.evidence[0].quote)
-            assert quote in under
-            assert len(under) <= len(quote) + 12
+            for light in lights:
+                covered = (text for box in light.boxes for at, text in centres if at in pymupdf.Rect(box))
+                under[light.mark.finding] += squash("".join(covered))
+    assert len(under) > 15
+    assert list(under.values()) == [squash(quote.quote) for quote in quotes]
 
 
 def test_a_pdf_that_changed_is_not_shown_under_old_highlights(tmp_path):

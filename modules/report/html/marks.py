@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from paperaudit.modules.anchors.paper import PaperAnchors, Piece
+from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.records.base import Box
 from paperaudit.modules.records.evidence import PaperEvidence, RegionEvidence
@@ -16,7 +17,15 @@ from paperaudit.modules.records.paper import Paper
 from paperaudit.modules.report.html.pages import Sheet, around
 
 _LEAST_SIMILARITY = 75
+_SHORTEST_REST = 4
 _BADGE = 15
+
+
+class _Word(NamedTuple):
+    page: int
+    row: int
+    box: Box
+    text: str
 
 
 @dataclass(frozen=True)
@@ -59,10 +68,13 @@ def highlights(paper: Paper, sheets: Sequence[Sheet], findings: Sequence[Finding
     for mark in marks_of(findings):
         item = mark.finding.evidence[mark.item]
         if isinstance(item, PaperEvidence | RegionEvidence) and item.page and item.page <= len(sheets):
-            sheet = sheets[item.page - 1]
-            boxes = [item.bbox] if isinstance(item, RegionEvidence) else _boxes(item, paper, anchors, sheet)
-            if boxes:
-                pages[item.page].append(Highlight(mark, boxes, _badge(boxes[0], sheet, pages[item.page])))
+            if isinstance(item, RegionEvidence):
+                words = [_Word(item.page, 0, item.bbox, "")]
+            else:
+                words = _quoted(item, paper, anchors, sheets[item.page - 1 :])
+            for page, there in groupby(words, lambda word: word.page):
+                boxes = [around([word.box for word in row]) for _, row in groupby(there, lambda word: word.row)]
+                pages[page].append(Highlight(mark, boxes, _badge(boxes[0], sheets[page - 1], pages[page])))
     return pages
 
 
@@ -89,23 +101,34 @@ def _cut(text: str, spans: list[tuple[int, int, Mark, bool]]) -> list[Segment]:
     ]
 
 
-def _boxes(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheet: Sheet) -> list[Box]:
-    """The quote's own words, or else the printed lines of its passages. Hidden text has no passage."""
-    pieces: list[Piece] = anchors.pieces_of(item)
+def _quoted(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheets: Sequence[Sheet]) -> list[_Word]:
+    """The quote's own words, or else the printed lines of its passages. `sheets` start at the quote's page."""
+    sheet, pieces = sheets[0], anchors.pieces_of(item)
     passages = [paper.passages[index] for index, _, _ in pieces]
     passages = passages or [passage for passage in paper.hidden if item.quote in passage.text]
-    lines = [box for passage in passages if passage.place.page == sheet.number for box in passage.place.boxes]
+    boxes = [box for passage in passages if passage.place.page == sheet.number for box in passage.place.boxes]
+    on_page = _words(sheet)
+    words = [word._replace(row=row) for row, box in enumerate(boxes) for word in on_page if _within(word.box, box)]
+    # A sentence that crosses a page has boxes for its first part only.
+    rest = "".join(squash(passage.text) for passage in passages)[sum(len(word.text) for word in words) :]
+    overleaf = _reading(rest, _words(sheets[1])) if len(rest) >= _SHORTEST_REST and len(sheets) > 1 else []
+    lines = [_Word(sheet.number, row, box, "") for row, box in enumerate(boxes)] + overleaf
     if all((start, end) == (0, len(paper.passages[index].text)) for index, start, end in pieces):
         return lines
-    words = [word for line in sheet.lines for word in line]
-    inside = [(row, box, text) for row, line in enumerate(lines) for box, text in words if _within(box, line)]
-    owners = [position for position, (_, _, text) in enumerate(inside) for _ in squash(text)]
-    printed = "".join(squash(text) for _, _, text in inside)
-    match = partial_ratio_alignment(squash(item.quote), printed, score_cutoff=_LEAST_SIMILARITY)
+    return _reading(squash(item.quote), words + overleaf) or lines
+
+
+def _words(sheet: Sheet) -> list[_Word]:
+    return [_Word(sheet.number, row, box, squash(text)) for row, line in enumerate(sheet.lines) for box, text in line]
+
+
+def _reading(text: str, words: list[_Word]) -> list[_Word]:
+    """The run of words that comes closest to a squashed text."""
+    owners = [position for position, word in enumerate(words) for _ in word.text]
+    match = partial_ratio_alignment(text, "".join(word.text for word in words), score_cutoff=_LEAST_SIMILARITY)
     if not match or match.dest_start == match.dest_end:
-        return lines
-    chosen = inside[owners[match.dest_start] : owners[match.dest_end - 1] + 1]
-    return [around([box for _, box, _ in row]) for _, row in groupby(chosen, lambda word: word[0])]
+        return []
+    return words[owners[match.dest_start] : owners[match.dest_end - 1] + 1]
 
 
 def _within(word: Box, line: Box) -> bool:

@@ -13,7 +13,9 @@ _CODE = re.compile(r"`([^`\n]+)`")
 _TEX = re.compile(r"\$([^$\n]*[\\_^][^$\n]*)\$|\\\((.+?)\\\)")
 _SCRIPT = r"([_^])(\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[-−+]?[^\W_]+|[⊤*∗′†])"
 # The base is a number, a symbol or a lone letter, so that `batch_size` is left alone.
-_SCRIPTED = re.compile(rf"(?:(?<![A-Za-z_])[A-Za-z]|(?<![\w.])[\d.]+|[^\x00-\x7f]|[)\]|]|(?=\^))(?:{_SCRIPT})+(?!\w)")
+_SCRIPTED = re.compile(
+    rf"(?:(?<![A-Za-z_])[A-Za-z]|(?<![\w.])[\d.]+|[^\x00-\x7f]|[)\]|]|(?=\^))(?!_[^\W_]+_)(?:{_SCRIPT})+(?!\w)"
+)
 
 
 def prose(text: str) -> Markup:
