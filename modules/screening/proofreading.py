@@ -1,21 +1,34 @@
 """The proofreader's slips as findings."""
 
 import re
+from unicodedata import normalize
 
 from paperaudit.modules.checks.interface import Context
 from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.records.paper import Paper
 from paperaudit.modules.records.result import Result
 from paperaudit.modules.roles.proofreader import ROLE, Slip
 from paperaudit.modules.screening.asking import ask_about_paper, result_of
 
+_LAYOUT = re.compile(r"[\s\-\u2010-\u2014_^`´¨˜ˆ\u0300-\u036f]")
+"""Spaces, hyphens, marks of sub- and superscripts, and accents."""
+_LIGATURE = re.compile(r"ff[il]?|f[il]")
 _UNSURE = {"broken_sentence": "The sentence is broken at “{}”.", "style": "It is unclear what “{}” means."}
 """Extraction breaks sentences too, and style is a matter of taste, so these are warnings."""
 
 
 def proofread(context: Context) -> Result:
     slips = [slip for answer in ask_about_paper(context, ROLE) for slip in answer.slips]
-    findings = [_finding(context, slip) for slip in slips if slip.certain and slip.wrong.split() != slip.right.split()]
+    findings = [_finding(context, slip) for slip in slips if slip.certain and not _is_artefact(context.paper, slip)]
     return result_of(context, "writing", findings)
+
+
+def _is_artefact(paper: Paper, slip: Slip) -> bool:
+    """Whether the correction changes nothing, or only what reading a PDF may have changed."""
+    if paper.format != "pdf":
+        return slip.wrong.split() == slip.right.split()
+    wrong, right = (_LAYOUT.sub("", normalize("NFKD", text)).replace("ı", "i") for text in (slip.wrong, slip.right))
+    return wrong == right or (bool(wrong) and wrong == _LIGATURE.sub("", right))
 
 
 def _finding(context: Context, slip: Slip) -> Finding | None:
