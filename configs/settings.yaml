@@ -59,6 +59,7 @@ settings:
       - 'warm(?:ed|s|ing)?[- ]?up (?:[a-z]+ ){0,5}{value}(?: of)?(?: the)?(?: \w+)? (?:steps|epochs|iterations|updates)'
       - '{value}[- ](?:steps?|epochs?|iterations) (?:[a-z]+ ){0,3}warm[- ]?up'
     code: [warmup, warmup_steps, warmup_epochs, warmup_iters, warmup_ratio, warmup_proportion, warmup_updates]
+    between: [0, 100000]
   weight decay:
     paper: [weight decay, '[lℓ] 2 (?:regulari[sz]ation|penalty|weight decay)']
     code: [weight_decay, l2_reg, l2_penalty, l2_regularization]
@@ -148,14 +149,14 @@ settings:
   layers:
     paper: ['(?:number of|#|n) (?:hidden |transformer )?layers', '^(?:hidden )?layers$']
     units: ['(?:hidden |transformer )?layers?']
-    code: [layers, hidden_layers]
+    code: [n_layers, n_hidden_layers]
     between: [1, 2000]
     whole: true
     varies: true
   attention heads:
     paper: ['(?:number of|#|n) (?:attention )?heads', '^(?:attention )?heads$']
     units: ['(?:self )?(?:attention )?heads']
-    code: [heads, attention_heads]
+    code: [n_heads, attention_heads]
     between: [1, 256]
     whole: true
     varies: true
@@ -226,6 +227,97 @@ settings:
     code: [n_neighbors, n_neighbours]
     whole: true
     varies: true
+  adapter scale:
+    paper: [lora α, lora alpha]
+    code: [lora_alpha]
+  length penalty:
+    paper: [length penalty]
+    code: [length_penalty, lenpen]
+  top-p:
+    paper: [top p]
+    code: [top_p]
+    between: [0.1, 1]
+  vocabulary size:
+    paper: ['vocab(?:ulary|\.)? size']
+    code: [vocab_size]
+    between: [10, 10000000]
+    whole: true
+    varies: true
+  negative samples:
+    paper: ['number of negative(?:s| samples)']
+    units: ['negative (?:samples|examples)', negatives]
+    code: [n_negatives, negative_samples]
+    whole: true
+  patch size:
+    paper: [patch size]
+    code: [patch_size]
+    whole: true
+    varies: true
+  masking ratio:
+    paper: ['mask(?:ing)? (?:ratio|rate|probability)']
+    patterns: ['mask\w* (?:out )?{value} of']
+    code: [mask_ratio, mask_rate, mask_prob, mlm_probability]
+    between: [0.01, 1]
+  diffusion steps:
+    paper: ['(?:number of )?diffusion (?:time )?steps']
+    units: ['diffusion (?:time )?steps']
+    code: [diffusion_steps]
+    between: [2, 100000]
+    whole: true
+  noise level:
+    paper: ['noise (?:level|scale|standard deviation|std)']
+    patterns: ['noise (?:[a-z]+ ){1,3}(?:standard deviation|variance) (?:of )?(?:\S+ = )?{value}']
+    code: [noise_std, noise_sd, noise_sigma, noise_level, noise_scale]
+    varies: true
+  tolerance:
+    paper: [tolerance]
+    code: [tolerance, rtol, atol]
+    between: [1.0e-16, 0.1]
+  evaluation interval:
+    paper: ['(?:evaluation|validation) (?:interval|frequency)']
+    patterns: ['(?:evaluat|validat)\w+ (?:[a-z]+ ){0,5}every {value}']
+    code: [eval_freq, eval_every, eval_interval, eval_steps, val_freq, val_every, val_interval]
+    between: [2, 1.0e+9]
+    whole: true
+  exploration steps:
+    patterns: ['(?:random|explorat\w+) (?:policy|actions?) (?:[a-z]+ ){1,2}first {value}']
+    code: [start_steps, start_timesteps, learning_starts, random_steps, seed_steps]
+    whole: true
+  exploration noise:
+    paper: [exploration noise]
+    patterns: ['explor\w+[^.;]{0,60}\bn ?{value}']
+    code: [exploration_noise, action_noise]
+  target update rate:
+    paper: ['(?:soft |target )(?:network )?(?:update|smoothing) (?:rate|coefficient)']
+    code: [target_update_rate, soft_tau, target_tau]
+    opposite: [polyak]
+    between: [0, 1]
+  GAE lambda:
+    paper: ['gae(?: parameter| lambda| λ)?']
+    code: [gae_lambda]
+    between: [0.5, 1]
+  entropy coefficient:
+    paper: ['entropy (?:coef(?:ficient|f?\.)?|bonus|weight)']
+    code: [ent_coef, entropy_coef, entropy_weight]
+  tree depth:
+    paper: ['max(?:imum|\.)? (?:tree )?depth', tree depth]
+    code: [tree_depth, max_depth]
+    whole: true
+  resamples:
+    paper: ['number of (?:bootstrap (?:samples|replicates)|permutations)']
+    units: ['bootstrap(?:ped)? (?:re)?(?:samples|replicates|replications|iterations|draws)', bootstraps, resamples, '(?:random )?permutations']
+    code: [n_boot, n_resamples, n_permutations, bootstrap_samples, bootstrap_iterations]
+    between: [20, 1.0e+8]
+    whole: true
+  chains:
+    paper: [number of chains]
+    units: ['(?:independent |parallel |mcmc |markov ){0,2}chains']
+    code: [n_chains]
+    whole: true
+  burn-in:
+    paper: ['burn in(?: period)?']
+    units: [burn in]
+    code: [burn_in, burnin]
   optimiser:
     code: [optimizer, optimiser, optim, opt, optimizer_name, optimizer_type]
     cue: 'optimi[sz]|train|learning rate|\bus(?:e|ed|ing)\b'

@@ -1,5 +1,6 @@
 """Whether a used value is the stated one, allowing for the ways in which people restate a value."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 
@@ -11,6 +12,10 @@ from paperaudit.modules.settings.used.values import Use, Used
 from paperaudit.modules.settings.vocabulary import Term
 
 _TIME_UNITS = frozenset(("epoch", "step", "iteration", "updat"))
+_UNLISTED = Term()
+_FURTHEST = 20
+"""Values further apart than this factor are of different things, unless the vocabulary says otherwise."""
+_FURTHEST_COUNT = 100
 
 
 class Comparer:
@@ -27,7 +32,7 @@ class Comparer:
                     self._in_run.setdefault((use.run, accumulates), set()).update(counts)
 
     def _term(self, statement: Statement) -> Term:
-        return self._vocabulary.settings.get(statement.term or "") or Term()
+        return self._vocabulary.settings.get(statement.term or "", _UNLISTED)
 
     def choice(self, use: Use) -> tuple[str, str] | None:
         return self._vocabulary.choice_of(use.text) if use.text else None
@@ -40,6 +45,12 @@ class Comparer:
         term = self._term(statement)
         if not use.numbers or not all(map(term.allows, use.numbers)):
             return False
+        if len(use.numbers) > 1 and statement.value.kind == "number" and not term.varies:
+            return False
+        if not statement.term:
+            return _plausible(statement, use)
+        if term.whole and min(_factor(number, use.numbers[0]) for number in statement.value.numbers) > _FURTHEST_COUNT:
+            return False
         starts_a_count = use.origin.source in (Source.VARIABLE, Source.FIELD) and use.numbers in ((0,), (1,))
         if starts_a_count and use.origin.within:
             return False
@@ -49,12 +60,21 @@ class Comparer:
         fractions = {number < 1 for number in (*statement.value.numbers, *use.numbers) if number}
         return statement.term != "warm-up" or len(fractions) < 2
 
-    def agrees(self, statement: Statement, use: Use) -> bool:
+    def agreeing(self, statement: Statement, uses: list[Use]) -> list[Use]:
+        """Of uses that differ only in their run, those that have the stated value."""
+        if self._term(statement).per_device:
+            return [use for use in uses if self._agrees(statement, use)]
+        return uses if self._agrees(statement, uses[0]) else []
+
+    def _agrees(self, statement: Statement, use: Use) -> bool:
         value = statement.value
         if value.kind == "choice":
             return self.choice(use) == (statement.term, value.text)
-        if value.kind == "list" and len(use.numbers) > 1 and len(value.numbers) > 1:
-            return set(value.numbers) == set(use.numbers) or (not statement.term and len(value.numbers) < 3)
+        if len(value.numbers) > 2 and not statement.term:
+            return set(value.numbers) == set(use.numbers)
+        if value.kind == "list" and len(use.numbers) > 1:
+            stated, used = set(value.numbers), set(use.numbers)
+            return stated <= used or used <= stated
         readings = [reading for number in use.numbers for reading in self._readings(statement, use, number)]
         if value.kind == "range" and any(min(value.numbers) <= number <= max(value.numbers) for number in readings):
             return True
@@ -70,6 +90,8 @@ class Comparer:
             opposite = self._vocabulary.words(use.site.name) in map(self._vocabulary.words, term.opposite)
             if opposite or "keep" in statement.context or statement.term == "test share":
                 yield 1 - number
+        if statement.term == "layers" and "hidden" in statement.near.lower():
+            yield number - 1
         if statement.term == "learning rate decay" and number:
             yield from (1 / number, 1 - number)
         if term.per_device:
@@ -77,3 +99,19 @@ class Comparer:
             steps = self._accumulations | self._in_run.get((use.run, True), set())
             for count, step in product(devices, steps):
                 yield from (number * count * step, number / (count or 1))
+
+
+def _factor(first: float, second: float) -> float:
+    return max(first / second, second / first) if first and second else math.inf
+
+
+def _plausible(statement: Statement, use: Use) -> bool:
+    """Whether a value could be the one that a statement outside the vocabulary means."""
+    stated, origin = statement.value.numbers, use.origin
+    if len(stated) > 1:
+        return len(use.numbers) > 1 and abs(len(stated) - len(use.numbers)) <= (len(stated) > 2)
+    first, second = abs(stated[0]), abs(use.numbers[0])
+    if second in (0, 1) or _factor(first, second) > _FURTHEST:
+        return False
+    passed = origin.source in (Source.PARAMETER, Source.ARGUMENT, Source.FIELD) and len(use.site.name) > 1
+    return (origin.is_declared or passed) and (bool(statement.symbol) or (first < 1) == (second < 1))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from paperaudit.modules.settings.comparison import Comparer
 from paperaudit.modules.settings.matching import Matcher, Tie
+from paperaudit.modules.settings.scope import Scopes
 from paperaudit.modules.settings.stated.reader import Stated
 from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.used.flags import UNKNOWN
@@ -16,6 +17,8 @@ from paperaudit.modules.settings.words import scope_words
 
 _MOST_VALUES = 3
 """A name that has more different values than this stands for several things."""
+_CLEAR_LEAD = 2
+"""By how much a run must fit better before another run's agreement is taken for chance."""
 
 
 @dataclass(frozen=True)
@@ -27,86 +30,176 @@ class Judgement:
     sure: bool = False
 
 
+@dataclass(frozen=True)
+class _Candidates:
+    """What the code has for one statement, in all runs."""
+
+    ties: dict[Site, Tie]
+    named: list[Use]
+    """Values under its name that can be compared with it."""
+    agreeing: set[Use]
+    """Those of `named` that are the stated value."""
+    elsewhere: list[Use]
+    """The stated value, under a name that is only related."""
+    unresolved: set[Run]
+
+
 class Judge:
     def __init__(self, stated: Stated, used: Used) -> None:
         self._stated, self._used, self._vocabulary = stated, used, stated.names.vocabulary
         self._comparer = Comparer(stated, used)
-        matcher = Matcher(used, stated.names)
-        self._ties = {statement: matcher.ties(statement) for statement in stated.statements}
+        matcher = Matcher(used, stated)
+        self._found = {item: self._candidates(item, matcher.ties(item)) for item in stated.statements}
         self._about: dict[Site, list[Statement]] = defaultdict(list)
-        for statement, ties in self._ties.items():
-            for site in ties:
-                self._about[site].append(statement)
-        self._run_words = frozenset().union(*(run.words for run in used.runs))
+        self._claimed: dict[tuple[Site, Run], list[Statement]] = defaultdict(list)
+        for statement, found in self._found.items():
+            for origin in {use.origin for use in found.named}:
+                self._about[origin].append(statement)
+            for place in {(use.origin, use.run) for use in (*found.agreeing, *found.elsewhere)}:
+                self._claimed[place].append(statement)
+        self._numbers = {number for item in stated.statements for number in item.value.numbers}
+        self._scopes = Scopes(
+            {
+                statement: {use.run: False for use in found.named} | {use.run: True for use in found.agreeing}
+                for statement, found in self._found.items()
+            }
+        )
+
+    def _candidates(self, statement: Statement, ties: dict[Site, Tie]) -> _Candidates:
+        found = _Candidates(ties, [], set(), [], set())
+        for site, tie in ties.items():
+            for uses in self._used.alike(site):
+                agrees = self._comparer.agreeing(statement, uses)
+                if tie == Tie.LOOSE:
+                    found.elsewhere.extend(agrees)
+                elif uses[0].origin.written == UNKNOWN:
+                    found.unresolved.update(use.run for use in uses)
+                elif agrees or self._comparer.comparable(statement, uses[0]):
+                    found.named.extend(uses)
+                    found.agreeing.update(agrees)
+        found.named[:] = self._in_force(found)
+        found.agreeing.intersection_update(found.named)
+        return found
+
+    def _in_force(self, found: _Candidates) -> list[Use]:
+        """The uses without the defaults that a flag replaces, and the files that a run passes over."""
+        picked = self._used.picked
+        flagged = {(use.run, self._meaning(use)) for use in found.named if use.origin.source == Source.FLAG}
+        chosen = {(use.run, use.origin.folder) for use in found.named if (use.run, use.origin.path) in picked}
+        explicit = max((use.run.standing for use in found.named if use.origin.source > Source.PARAMETER), default=-2)
+
+        def holds(use: Use) -> bool:
+            origin = use.origin
+            if origin.is_default and (use.run, self._meaning(use)) in flagged:
+                return False
+            if explicit >= min(use.run.standing, 0) and origin.source <= Source.PARAMETER and use not in found.agreeing:
+                return False
+            return origin.is_declared or (use.run, origin.folder) not in chosen or (use.run, origin.path) in picked
+
+        return list(filter(holds, found.named))
+
+    def _meaning(self, use: Use) -> object:
+        return self._vocabulary.term_of(use.site.name) or self._vocabulary.words(use.site.name)
 
     def judge(self, statement: Statement) -> Judgement:
-        ties = self._ties[statement]
-        found = [use for site in ties for use in self._used.uses(site)]
-        uses, pinned = self._in_scope(statement, found)
-        named = any(ties[use.site] > Tie.LOOSE and self._comparer.comparable(statement, use) for use in uses)
-        agreeing = [use for use in uses if self._comparer.agrees(statement, use)]
-        if firm := [use for use in agreeing if ties[use.site] > Tie.LOOSE]:
-            return Judgement(statement, "matched", tuple(firm))
-        if agreeing and (named or len(statement.value.text) > 2):
-            return Judgement(statement, "unchecked", tuple(agreeing), "the value is used under another name")
-        if not named:
-            return Judgement(statement, "unchecked", reason="no value for it was found in the code")
+        found = self._found[statement]
+        uses = self._in_scope(statement)
+        if agreeing := [use for use in uses if use in found.agreeing]:
+            return Judgement(statement, "matched", tuple(agreeing))
         suspects = self._suspects(statement, uses)
-        reason = statement.doubt or self._doubt(statement, uses, suspects, pinned)
-        if reason:
-            return Judgement(statement, "unchecked", tuple(suspects), reason)
-        unexplained = [use for use in suspects if not self._explained(statement, use, pinned)]
+        if renamed := self._renamed(statement, suspects):
+            return Judgement(statement, "unchecked", tuple(renamed), "the value is used under another name")
+        if not suspects:
+            return Judgement(statement, "unchecked", reason="no value for it was found in the code")
+        reason = statement.doubt or self._doubt(statement, suspects)
+        unexplained = [] if reason else [use for use in suspects if not self._explained(statement, use)]
         if not unexplained or (not statement.term and len(unexplained) < len(suspects)):
-            return Judgement(statement, "unchecked", tuple(suspects), "the paper gives the code's value elsewhere")
-        sure = all(ties[use.site] == Tie.SURE for use in unexplained) and len(unexplained) == len(suspects)
-        return Judgement(statement, "mismatch", tuple(unexplained), sure=sure and statement.value.kind == "number")
+            if found.agreeing and not self._scopes.fit(statement, suspects[0].run).named:
+                return Judgement(statement, "matched", tuple(use for use in found.named if use in found.agreeing))
+            reason = reason or "the paper gives the code's value elsewhere"
+            return Judgement(statement, "unchecked", tuple(suspects), reason)
+        named = all(found.ties[use.site] == Tie.SURE for use in unexplained) and statement.value.kind == "number"
+        fit = self._scopes.fit(statement, unexplained[0].run)
+        alone = not found.agreeing and not self._rivals(statement, unexplained[0])
+        placed = fit.support >= 0 if fit.named else alone and fit.support > 0
+        sure = named and placed and unexplained == suspects and unexplained[0].run.standing >= 0
+        return Judgement(statement, "mismatch", tuple(unexplained), sure=sure)
 
-    def _fit(self, statement: Statement, run: Run) -> tuple[int, int]:
-        return len(scope_words(statement.scope) & run.words), len(scope_words(statement.setting_of) & run.words)
+    def _in_scope(self, statement: Statement) -> list[Use]:
+        """The uses in the runs that fit the statement best. In a close contest, a run that agrees wins."""
+        found = self._found[statement]
+        agreeing = {use.run for use in found.agreeing}
 
-    def _in_scope(self, statement: Statement, uses: list[Use]) -> tuple[list[Use], bool]:
-        """The uses in the runs that the statement's scope singles out, and whether it does."""
-        ties = self._ties[statement]
-        runs = dict.fromkeys(use.run for use in uses if ties[use.site] > Tie.LOOSE and use.is_known)
-        fits = {run: self._fit(statement, run) for run in runs}
-        best = max(fits.values(), default=(0, 0))
-        if best[0] == min(fits.values(), default=best)[0]:
-            return uses, False
-        return [use for use in uses if fits.get(use.run) == best], True
+        def rank(run: Run) -> tuple[int, float]:
+            fit = self._scopes.fit(statement, run)
+            return fit.named, fit.circumstantial + run.standing + (_CLEAR_LEAD - 0.5) * (run in agreeing)
+
+        ranks = {run: rank(run) for run in {use.run for use in found.named}}
+        best = max(ranks.values(), default=None)
+        return [use for use in found.named if ranks[use.run] == best]
 
     def _suspects(self, statement: Statement, uses: list[Use]) -> list[Use]:
         """The uses that the statement most likely means."""
-        ties = self._ties[statement]
+        ties = self._found[statement].ties
 
         def likelihood(use: Use) -> tuple[object, ...]:
-            weak = use.origin.source <= Source.PARAMETER
-            return ties[use.site], use.origin.source > Source.LIBRARY, use.run.command is not None, not weak
+            source = use.origin.source
+            return ties[use.site], source > Source.LIBRARY, use.run.standing, source == Source.FLAG
 
-        comparable = [use for use in uses if self._comparer.comparable(statement, use)]
-        best = max(map(likelihood, comparable))
-        return [use for use in comparable if likelihood(use) == best]
+        best = max(map(likelihood, uses), default=None)
+        return [use for use in uses if likelihood(use) == best]
 
-    def _doubt(self, statement: Statement, uses: list[Use], suspects: list[Use], pinned: bool) -> str:
-        ties = self._ties[statement]
+    def _renamed(self, statement: Statement, suspects: list[Use]) -> list[Use]:
+        """Where a related name has the stated value. It does not outweigh a setting declared by the very name."""
+        found = self._found[statement]
+        if not suspects:
+            return found.elsewhere if len(statement.value.text) > 2 else []
+        if all(found.ties[use.site] == Tie.SURE and use.origin.is_declared for use in suspects):
+            return []
+        runs = {use.run for use in suspects}
+        return [use for use in found.elsewhere if use.run in runs or not statement.term]
+
+    def _rivals(self, statement: Statement, use: Use) -> list[Statement]:
+        """The statements that give another value for the same line."""
+        return [
+            other
+            for other in self._about[use.origin]
+            if not other.doubt
+            and (other.value.numbers or other.value.text) != (statement.value.numbers or statement.value.text)
+        ]
+
+    def _doubt(self, statement: Statement, suspects: list[Use]) -> str:
         term = self._vocabulary.settings.get(statement.term or "")
-        if any(ties[use.site] > Tie.LOOSE and use.origin.written == UNKNOWN for use in uses):
+        fit = self._scopes.fit(statement, suspects[0].run)
+        if any(self._scopes.fit(statement, run) >= fit for run in self._found[statement].unresolved):
             return "a command sets it to a value that could not be resolved"
-        scope = scope_words(statement.scope)
-        if scope and not pinned and not scope & self._run_words and len(self._about[suspects[0].site]) > 1:
+        scope = () if fit.named or fit.support > 0 else scope_words(statement.scope)
+        if scope and (fit.support < 0 or not any(word in self._used.text for word in scope)):
             return "no run was found for its scope"
+        placed = fit.support >= -statement.tabular if fit.named else fit.circumstantial >= _CLEAR_LEAD
+        if not placed and self._rivals(statement, suspects[0]):
+            return "the paper gives several values, and no run was found for this one"
         values = {use.numbers or use.text for use in suspects}
         if len(values) > (_MOST_VALUES if term and not term.varies else 1):
             return "the code has several values under this name"
         return ""
 
-    def _explained(self, statement: Statement, use: Use, pinned: bool) -> bool:
-        """Whether the paper gives the used value too, for something that fits the run as well."""
+    def _explained(self, statement: Statement, use: Use) -> bool:
+        """Whether the paper gives the used value too, or has a statement that fits the run better."""
         if chosen := self._comparer.choice(use):
             return chosen[1] in self._stated.choices
-        fit = self._fit(statement, use.run) if pinned else (0, 0)
-        for other in self._about[use.site]:
-            if self._fit(other, use.run) >= fit and self._comparer.agrees(other, use):
+        fit = self._scopes.fit(statement, use.run)
+        placed = fit.named or fit.support >= _CLEAR_LEAD
+        for other in self._claimed.get((use.origin, use.run), ()):
+            rival = self._scopes.fit(other, use.run)
+            fits = rival.named >= fit.named if fit.named else rival.circumstantial > fit.circumstantial - _CLEAR_LEAD
+            if not placed or (not other.doubt and (fits or not (other.scope or statement.tabular))):
+                return True
+        if not statement.term and len(use.numbers) == 1 and use.numbers[0] in self._numbers and not placed:
+            return True
+        for other in self._rivals(statement, use):
+            if (fit.named or not self._found[other].agreeing) and self._scopes.fit(other, use.run) > fit:
                 return True
         words = set(self._vocabulary.words(f"{statement.name} {use.site.name}"))
-        texts = [] if pinned else self._stated.passages_with(use.numbers[0])
-        return len(use.numbers) == 1 and any(words.intersection(self._vocabulary.words(text)) for text in texts)
+        texts = [] if placed or len(use.numbers) > 1 else self._stated.words_around(use.numbers[0])
+        return any(words.intersection(self._vocabulary.words(text)) for text in texts)

@@ -1,102 +1,119 @@
 """Which sites in the code a statement is about."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 
-from paperaudit.modules.settings.stated.names import Names, lowered
+from paperaudit.modules.settings.stated.names import lowered
+from paperaudit.modules.settings.stated.reader import Stated
 from paperaudit.modules.settings.stated.statement import Statement
+from paperaudit.modules.settings.stated.values import find_numbers
 from paperaudit.modules.settings.used.site import Site, Source
 from paperaudit.modules.settings.used.values import Used
-from paperaudit.modules.settings.words import pieces, spelt
+from paperaudit.modules.settings.words import is_count, spelt
 
-_COUNTS = frozenset(("n", "num", "nb", "number", "max", "total"))
 _CHOSEN_BY = frozenset(("name", "type", "target", "class", "kind", "method", "_target_"))
+_UNSAID = frozenset(("siz", "rat", "ratio", "factor", "coefficient", "length"))
+"""Stems that a name in code has and a sentence can do without."""
+_INDICES = frozenset("ijxy")
+_SHORTEST_GRID = 4
+_LEAST_GRID_END = 50
+
+Ties = Iterator[tuple[Site, "Tie"]]
 
 
 class Tie(IntEnum):
     """How surely a site is the one that a statement means."""
 
     LOOSE = 1
-    """It can confirm the statement, but not contradict it."""
+    """It can speak for the statement, but not contradict it."""
     LIKELY = 2
     SURE = 3
 
 
 class Matcher:
-    def __init__(self, used: Used, names: Names) -> None:
-        self._used, self._names, self._vocabulary = used, names, names.vocabulary
+    def __init__(self, used: Used, stated: Stated) -> None:
+        self._used, self._names, self._vocabulary = used, stated.names, stated.names.vocabulary
+        self._everywhere = stated.own_names
         self._by_term: dict[str, list[tuple[Site, frozenset[str]]]] = defaultdict(list)
         self._by_word: dict[str, list[str]] = defaultdict(list)
         self._by_note: dict[str, list[Site]] = defaultdict(list)
-        term_of = cache(self._vocabulary.term_of)
+        self._grids: dict[float, list[Site]] = defaultdict(list)
         for name, sites in used.by_name.items():
             for word in set(self._vocabulary.words(name)):
                 self._by_word[word].append(name)
             for site in sites:
-                generic = name.lower() in _CHOSEN_BY or not term_of(name)
-                nested = site.source in (Source.CONFIG, Source.FLAG) and site.owner and generic
-                full = (
-                    f"{site.owner.rpartition('.')[2]} {'' if name.lower() in _CHOSEN_BY else name}" if nested else name
-                )
-                if known := term_of(full):
-                    self._by_term[known[0]].append((site, known[1]))
-                if site.note and site.source >= Source.VARIABLE:
-                    self._index_note(site, bool(known))
+                self._index(site)
 
-    def _index_note(self, site: Site, known: bool) -> None:
-        for word in set(self._vocabulary.words(site.note)):
-            self._by_note[word].append(site)
+    def _index(self, site: Site) -> None:
+        known = self._vocabulary.term_of(site.name)
+        if not known and site.owner and site.source >= Source.CONFIG:
+            leaf = "" if site.name.lower() in _CHOSEN_BY else site.name
+            known = self._vocabulary.term_of(f"{site.owner.rpartition('.')[2]} {leaf}")
         if not known and site.source == Source.OPTION:
             for mention in self._names.names(lowered(site.note))[:1]:
-                self._by_term[mention.term].append(
-                    (site, frozenset(self._vocabulary.words(site.note[: mention.start])))
-                )
+                known = mention.term, frozenset(self._vocabulary.words(site.note[: mention.start])[-1:])
+        if known:
+            self._by_term[known[0]].append((site, known[1]))
+        if site.note and site.source >= Source.VARIABLE:
+            for word in set(self._vocabulary.words(site.note)):
+                self._by_note[word].append(site)
+        if site.written.count(",") >= _SHORTEST_GRID - 2 and site.source >= Source.VARIABLE:
+            for number in set(site.expression.numbers({})):
+                self._grids[number].append(site)
 
     def ties(self, statement: Statement) -> dict[Site, Tie]:
+        said = self._everywhere.union(self._vocabulary.words(statement.context))
+        ways = [self._by_vocabulary(statement, said)]
+        if statement.value.kind != "choice":
+            ways += [self._by_symbol(statement, said), self._by_words(statement, said), self._by_shape(statement)]
         found: dict[Site, Tie] = {}
-        free = () if statement.value.kind == "choice" else self._by_words(statement)
-        for site, tie in (*self._by_vocabulary(statement), *self._by_symbol(statement), *free):
+        for site, tie in (item for way in ways for item in way):
             found[site] = max(tie, found.get(site, tie))
         return found
 
-    def _by_vocabulary(self, statement: Statement) -> Iterator[tuple[Site, Tie]]:
-        said = set(self._vocabulary.words(statement.context))
+    def _by_vocabulary(self, statement: Statement, said: frozenset[str]) -> Ties:
+        near = set(self._vocabulary.words(statement.near))
         for site, qualifiers in self._by_term.get(statement.term or "", ()):
-            if qualifiers <= said and not (qualifiers & self._vocabulary.aside_words) - said:
-                yield site, Tie.SURE
+            if qualifiers & self._vocabulary.aside_words - near:
+                yield site, Tie.LOOSE
             else:
-                yield site, Tie.LOOSE if qualifiers & self._vocabulary.aside_words else Tie.LIKELY
+                yield site, Tie.SURE if qualifiers <= said else Tie.LIKELY
 
-    def _by_symbol(self, statement: Statement) -> Iterator[tuple[Site, Tie]]:
+    def _by_symbol(self, statement: Statement, said: frozenset[str]) -> Ties:
         symbol = spelt(statement.symbol)
         words = self._vocabulary.words(symbol)
-        said = set(self._vocabulary.words(statement.context))
-        for name in self._by_word.get(words[0], ()) if words else ():
-            own = self._vocabulary.words(name)
-            if set(words) <= set(own):
-                for site in self._used.by_name[name]:
-                    declared = site.source in (Source.PARAMETER, Source.OPTION, Source.CONFIG, Source.FLAG)
-                    if len(symbol) > 1:
-                        sure = set(own) <= said
-                    else:
-                        sure = (name == symbol and (declared or not site.within)) or (len(own) > 1 and set(own) <= said)
-                    yield site, Tie.LIKELY if sure else Tie.LOOSE
-
-    def _by_words(self, statement: Statement) -> Iterator[tuple[Site, Tie]]:
-        phrase = self._vocabulary.words(statement.phrase)
-        said = set(self._vocabulary.words(statement.context))
-        for name in dict.fromkeys(name for word in phrase for name in self._by_word.get(word, ())):
+        for name in self._by_word.get(words[0], ()) if words and symbol not in _INDICES else ():
             own = set(self._vocabulary.words(name))
-            counted = bool(_COUNTS.intersection(pieces(name)))
-            if own <= set(phrase) and phrase[-1] in own:
-                tie = Tie.LIKELY if len(own) > 1 or counted or own == set(phrase) else Tie.LOOSE
+            if own.issuperset(words) or len(words[0]) == 1:
+                rest = own.difference(words)
+                # A Latin letter alone names too many things, unless its case is the same too.
+                fits = rest <= said and bool(len(words[0]) > 1 or rest or name == symbol)
+                yield from ((site, Tie.LIKELY if fits else Tie.LOOSE) for site in self._used.by_name[name])
+
+    def _by_words(self, statement: Statement, said: frozenset[str]) -> Ties:
+        phrase = self._vocabulary.words(statement.phrase)
+        near = dict.fromkeys((*phrase, *self._vocabulary.words(statement.near)))
+        best = Tie.LOOSE if statement.term else Tie.LIKELY
+        for name in dict.fromkeys(name for word in near for name in self._by_word.get(word, ())):
+            own = set(self._vocabulary.words(name))
+            meant = own - _UNSAID
+            if len(own) > 1:
+                fits = meant <= said and bool(meant.intersection(phrase if len(meant) > 1 else phrase[-1:]))
             else:
-                tie = Tie.LIKELY if len(own) > 1 and own <= said and phrase[-1] in own else Tie.LOOSE
-            if not re.fullmatch(r"\w", name):
-                yield from ((site, Tie.LOOSE if statement.term else tie) for site in self._used.by_name[name])
-        for site in self._by_note.get(phrase[-1], ()) if len(phrase) > 1 else ():
-            if set(phrase) <= set(self._vocabulary.words(site.note)):
-                yield site, Tie.LOOSE if statement.term else Tie.LIKELY
+                fits = own == set(phrase[-1:]) and (is_count(name) if statement.counted else own != own & _UNSAID)
+            if len(name) > 1 and (fits or not statement.term or meant.intersection(phrase)):
+                yield from ((site, best if fits else Tie.LOOSE) for site in self._used.by_name[name])
+        for site in dict.fromkeys(site for word in near for site in self._by_note.get(word, ())):
+            note = set(self._vocabulary.words(site.note))
+            repeats = any(value.numbers == statement.value.numbers for value in find_numbers(site.note))
+            if (len(phrase) > 1 and note.issuperset(phrase)) or (repeats and site.source == Source.OPTION):
+                yield site, best
+
+    def _by_shape(self, statement: Statement) -> Ties:
+        """A long list is known by its items, if at most one differs."""
+        numbers = set(statement.value.numbers)
+        if len(numbers) >= _SHORTEST_GRID and max(numbers) >= _LEAST_GRID_END:
+            for site, shared in Counter(site for number in numbers for site in self._grids.get(number, ())).items():
+                if shared >= max(len(numbers), len(site.expression.numbers({}))) - 1:
+                    yield site, Tie.LIKELY

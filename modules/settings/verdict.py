@@ -104,8 +104,7 @@ def _finding(judgements: list[Judgement], rows: list[SettingRow], term: Term) ->
     stated = _listed(item.stated for item in rows)
     scope = f" for {row.scope}" if row.scope and len(rows) == 1 else ""
     how = f", from {_HOW[origin.source]}" if origin.source in _HOW else ""
-    overridable = origin.source in (Source.LIBRARY, Source.PARAMETER, Source.OPTION)
-    sure = judgements[0].sure and not overridable
+    sure = judgements[0].sure and not origin.is_default
     quotes = list(dict.fromkeys(item.paper for item in rows))[:_MOST_CONTEXT]
     return Finding(
         check="code",

@@ -12,7 +12,7 @@ from paperaudit.modules.config.section import Section
 from paperaudit.modules.config.yaml_file import load_yaml
 from paperaudit.modules.errors import InputError
 from paperaudit.modules.home import CONFIGS
-from paperaudit.modules.settings.words import SMALL_WORDS, key_of, pieces, stem
+from paperaudit.modules.settings.words import SMALL_WORDS, is_count, key_of, pieces, stem
 
 VALUE = "\ue000"
 """Stands for a whole value in a sentence, so that patterns need not describe numbers."""
@@ -54,7 +54,7 @@ class Vocabulary(Section):
         """The stems of a name or phrase, with abbreviations written out and fillers left out."""
         if name not in self._words:
             full = [word for piece in pieces(name) for word in self._written_out(piece).split()]
-            kept = [word for word in full if word not in SMALL_WORDS and word not in self.fillers]
+            kept = [word for word in full if word in self.asides or word not in self._empty]
             self._words[name] = tuple(map(stem, kept or full))
         return self._words[name]
 
@@ -63,11 +63,17 @@ class Vocabulary(Section):
 
     def term_of(self, name: str) -> tuple[str, frozenset[str]] | None:
         """The setting that a name in code stands for, and the words that qualify it: `actor` in `actor_lr`."""
+        if name not in self._terms:
+            self._terms[name] = self._find_term(name)
+        return self._terms[name]
+
+    def _find_term(self, name: str) -> tuple[str, frozenset[str]] | None:
         words = self.words(name)
         for bare in (words, tuple(word.rstrip("0123456789") for word in words if not word.isdigit())):
             for size in range(len(bare), 0, -1):
                 for start in range(len(bare) - size, -1, -1):
-                    if term := self._code_names.get(bare[start : start + size]):
+                    term, counts = self._code_names.get(bare[start : start + size], ("", False))
+                    if term and (not counts or is_count(name)):
                         return term, frozenset(bare[:start] + bare[start + size :])
         return None
 
@@ -80,12 +86,25 @@ class Vocabulary(Section):
         return frozenset(map(stem, self.asides))
 
     @cached_property
+    def _empty(self) -> frozenset[str]:
+        return SMALL_WORDS | self.fillers
+
+    @cached_property
+    def _terms(self) -> dict[str, tuple[str, frozenset[str]] | None]:
+        return {}
+
+    @cached_property
     def _words(self) -> dict[str, tuple[str, ...]]:
         return {}
 
     @cached_property
-    def _code_names(self) -> dict[tuple[str, ...], str]:
-        return {self.words(code): name for name, term in self.settings.items() for code in term.code + term.opposite}
+    def _code_names(self) -> dict[tuple[str, ...], tuple[str, bool]]:
+        """Each name's setting, and whether the name must be a count."""
+        return {
+            self.words(code): (name, code.startswith("n_"))
+            for name, term in self.settings.items()
+            for code in term.code + term.opposite
+        }
 
     @cached_property
     def _choices(self) -> dict[str, tuple[str, str]]:

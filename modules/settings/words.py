@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 _PIECE = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_ACRONYM = re.compile(r"\b(?:[A-Z][a-z]{1,2}){1,2}[A-Z]+[a-z]?\b")
 _CHUNK = re.compile(r"[a-z0-9]+")
 _GREEK = re.compile("[\u0391-\u03c9]")
 _ENDING = re.compile(r"(?:(?<![su])s|(?<=...)ing|(?<=...)(?<!e)ed)$")
@@ -21,11 +22,21 @@ SMALL_WORDS = frozenset(
         here can may will if do does did respectively e g i al et""",
     )
 )
+_OF_ANY_RUN = frozenset(
+    re.findall(
+        r"\w+",
+        """experiment experiments experimental train training model models data dataset datasets task tasks result results
+        python python3 py sh bash yaml yml json ipynb md main run runs script scripts src config configs examples table
+        figure section appendix hyperparameter hyperparameters parameters setup details implementation method methods
+        gpu gpus cuda output outputs path dir checkpoint checkpoints log logs usage paper learning adam adamw sgd""",
+    )
+)
+_COUNTS = frozenset(("n", "num", "nb", "number", "max", "total", "count"))
 
 
 def spelt(text: str) -> str:
     """Greek letters by name, as code spells them."""
-    return _GREEK.sub(_greek_name, unicodedata.normalize("NFKC", text))
+    return text if text.isascii() else _GREEK.sub(_greek_name, unicodedata.normalize("NFKC", text))
 
 
 def _greek_name(match: re.Match[str]) -> str:
@@ -42,7 +53,7 @@ def stem(word: str) -> str:
 
 def pieces(name: str) -> list[str]:
     """`maxSeqLen`, `max_seq_len` and "max seq. len." give the same."""
-    return [piece.lower() for piece in _PIECE.findall(spelt(name))]
+    return [piece.lower() for piece in _PIECE.findall(_ACRONYM.sub(lambda match: match[0].lower(), spelt(name)))]
 
 
 def key_of(name: str) -> str:
@@ -50,10 +61,17 @@ def key_of(name: str) -> str:
     return name.rpartition(".")[2].replace("-", "").replace("_", "").lower()
 
 
+def is_count(name: str) -> bool:
+    """Whether a name says how many there are, as `n_seeds` and `seeds` do and `seed` does not."""
+    words = pieces(name)
+    return any(word in _COUNTS or word.endswith("s") for word in words) or name.startswith("n")
+
+
+@lru_cache(maxsize=4_096)
 def scope_words(text: str) -> frozenset[str]:
     """Words that can tell runs apart. "SST-2" and `sst2.sh`, or "fine-tuning" and `finetune/`, share one."""
     words = set()
     for token in _PHASE.sub(r"\1\2", spelt(text).lower().replace("_", "-")).split():
         chunks = _CHUNK.findall(token)
         words.update(chunks, (first + second for first, second in pairwise(chunks) if second[0].isdigit()))
-    return frozenset(word for word in words if len(word) > 1 and not word.isdigit()) - SMALL_WORDS
+    return frozenset(word for word in words if len(word) > 1 and not word[0].isdigit()) - SMALL_WORDS - _OF_ANY_RUN

@@ -22,12 +22,13 @@ _EQUALS = re.compile(
     rf"(?<![\w^/+*-])(?P<symbol>{SYMBOL}|[a-z]+(?:_[a-z]+)+)\)?(?: ?[=∈] ?| (?:is |was )?(?:set |fixed )?(?:to|as|is) )$"
 )
 _NAMED = re.compile(
-    r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}[A-Za-z-]{3,}) (?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
+    r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}?[A-Za-z-]{3,})(?: set)? (?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
 )
 _COUNTED = re.compile(r"[- ](?P<phrase>[A-Za-z-]{3,}(?: [A-Za-z-]{3,}){0,2})")
 _LABEL = re.compile(
     r"\b(?:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eqn?|equation|appendix|algorithm|theorem|lemma|step|line|stage|phase"
-    r"|study|task|experiment|chapter|page|version|top)s?\.?[ -]\(?$|[§±] ?$"
+    r"|study|task|experiment|chapter|page|version|top)s?(?:\.?[ -]|\.)\(?$|[§±] ?$",
+    re.IGNORECASE,
 )
 _CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
 _PARTIAL = re.compile(
@@ -37,8 +38,17 @@ _PARTIAL = re.compile(
 _NOT_A_CHOICE = re.compile(
     r"\b(?:tried|e\.g\.|for (?:example|instance)|such as|would|could|might|if|suppose|assume|ablat\w+|vary\w*|varied"
     r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often|prior work|previous work"
-    r"|they|their|originally|converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took)\b"
+    r"|they|their|originally|without)\b"
 )
+_OF_RESULTS = re.compile(r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b")
+_SETS_UP = re.compile(
+    r"\b(?:we|our|set|use[sd]?|using|default|fixed|chosen|run|each|total|train\w*|optimi\w+|averag\w+|repeat\w*)\b"
+)
+_OF_DATA = re.compile(r"\b(?:contains?|containing|compris\w+|leaving|there (?:are|were)|shows?|shown|observe)\b")
+_FORMULA = re.compile(rf"[∑∏∫]|[_^]\(\w ?=|{VALUE} ?[/*+^×]")
+_BREAK = re.compile(rf"[;,{VALUE}]|\. ")
+_GAUSSIAN = re.compile(r"\b[N𝒩] ?$")
+_NEAR_WORDS = 6
 _BASELINE = re.compile(r"\bbaselines?\b")
 _PROPER = r"[A-Z][\w+]*(?:[-/.][\w+]+)*"
 _SCOPE = re.compile(rf"\b(?:[Ff]or|[Oo]n) (?:the )?(?P<names>{_PROPER}(?:(?:,? and |, | ){_PROPER})*)")
@@ -52,9 +62,12 @@ class Sentence:
     def __init__(self, text: str, passage: int, names: Names) -> None:
         self.text, self.passage, self.names = text, passage, names
         self.values: dict[int, Value] = {}
+        self._phrased: set[int] = set()
         self.marked, done = "", 0
         flat = plain(text)
         for value in find_values(_CITATION.sub(self._blanked, text)):
+            if _LABEL.search(flat, max(value.start - 14, 0), value.start):
+                continue
             self.marked += flat[done : value.start]
             self.values[len(self.marked)] = value
             self.marked, done = self.marked + VALUE, value.end
@@ -74,15 +87,18 @@ class Sentence:
                 bound.setdefault(at, []).append((term, value))
         hints = " ".join([*_HINT.findall(self.text), section])
         for at, value in self.values.items():
-            if not _LABEL.search(self.lower, max(at - 12, 0), at):
-                free = self._free(at, value, hints)
-                for term, part in bound.get(at, []):
-                    yield replace(free, term=term, value=part)
-                if at not in bound and free.name:
-                    yield free
+            free = self._free(at, value, hints)
+            for term, part in bound.get(at, []):
+                doubt = self._doubt(at, partial=at not in self._phrased)
+                if free.counted and self.names.vocabulary.settings[term].varies and not _SETS_UP.search(self.lower):
+                    doubt = "the number may be no setting"
+                yield replace(free, term=term, value=part, doubt=doubt)
+            if at not in bound and (free.name or len(value.numbers) > 3):
+                yield replace(free, doubt=self._doubt(at) or self._unlike_a_setting(free, at))
         for term, value in self.names.choices(self.text):
             if re.search(self.names.vocabulary.settings[term].cue, self.lower):
-                yield Statement(value, self.passage, term, context=self.text, setting_of=hints, doubt=self._doubt(-1))
+                doubt = self._doubt(len(self.marked), partial=False)
+                yield Statement(value, self.passage, term, context=self.text, setting_of=hints, doubt=doubt)
 
     def _bindings(self) -> Iterator[tuple[int, str, Value]]:
         """Each value with the setting that it belongs to, the surest reading first."""
@@ -92,6 +108,7 @@ class Sentence:
         yield from self._respectively(mentions)
         for term, pattern in self.names.patterns:
             for match in pattern.finditer(self.lower):
+                self._phrased.add(match.start("value"))
                 yield match.start("value"), term, self.values[match.start("value")]
         units = [(at, unit.term) for unit in self.names.units(self.lower) if (at := self._value_before(unit)) >= 0]
         for mention in mentions:
@@ -135,11 +152,17 @@ class Sentence:
             before = before[: equals.start()].rstrip(" (,") + " = "
         if named := _NAMED.search(before):
             phrase = _content(named["phrase"].split()[::-1], reverse=True)
-        if not phrase and (counted := _COUNTED.match(self.marked, at + 1)):
+        if _GAUSSIAN.search(before):
+            phrase = "standard deviation" if re.search("initiali|weights|layers", self.lower) else "noise"
+        counted = None if phrase or symbol else _COUNTED.match(self.marked, at + 1)
+        if counted:
             phrase = _content(counted["phrase"].split())
+        leading = _BREAK.split(self.marked[max(at - 80, 0) : at])[-1].split()[-_NEAR_WORDS:]
+        trailing = _BREAK.split(self.marked[at + 1 : at + 40])[0].split()[: _NEAR_WORDS // 2]
         context = self.text[max(value.start - _QUOTED_WORDS, 0) : value.end + _QUOTED_WORDS]
+        near = " ".join(leading + trailing)
         return Statement(
-            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, doubt=self._doubt(at)
+            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, near, bool(counted)
         )
 
     def _scope(self, at: int) -> str:
@@ -150,10 +173,22 @@ class Sentence:
         chosen = after[:1] or [scope for scope in scopes if scope.start() < at and leading][-1:]
         return chosen[0]["names"] if chosen else ""
 
-    def _doubt(self, at: int) -> str:
-        if at >= 0 and _PARTIAL.search(self.lower, max(at - 20, 0), at):
+    def _unlike_a_setting(self, statement: Statement, at: int) -> str:
+        """A name outside the vocabulary needs more to go on."""
+        value = statement.value
+        trivial = len(value.numbers) == 1 and value.numbers[0] in ((0, 1) if statement.symbol else (0, 1, 2, 3, 4))
+        in_formula = _FORMULA.search(self.marked, max(at - 12, 0), at + 3)
+        set_up = (
+            _SETS_UP.search(self.lower) or len(value.numbers) > 3 or (statement.symbol and "with" in statement.near)
+        )
+        if trivial or in_formula or _OF_DATA.search(self.lower) or not set_up:
+            return "the number may be no setting"
+        return ""
+
+    def _doubt(self, at: int, partial: bool = True) -> str:
+        if partial and _PARTIAL.search(self.lower, max(at - 20, 0), at):
             return "the number may describe a part of the run, or be approximate"
-        if _NOT_A_CHOICE.search(self.lower):
+        if _NOT_A_CHOICE.search(self.lower, 0, at) or _OF_RESULTS.search(self.lower):
             return "the sentence may describe an example, a variation or other work"
         return "the sentence may describe a baseline" if _BASELINE.search(self.lower) else ""
 

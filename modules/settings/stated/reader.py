@@ -1,19 +1,25 @@
 """All the settings that a paper states."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
 from paperaudit.modules.records.paper import Paper, Passage
-from paperaudit.modules.settings.stated.names import Names, lowered
+from paperaudit.modules.settings.stated.names import Names
 from paperaudit.modules.settings.stated.prose import Sentence
 from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.stated.tables import table_statements
 from paperaudit.modules.settings.stated.values import find_numbers
 from paperaudit.modules.settings.vocabulary import Vocabulary
 
-_OF_OTHERS = re.compile(r"related|background|prior work|previous work|introduction|preliminar|proof", re.IGNORECASE)
+_OF_OTHERS = re.compile(
+    r"related|background|prior work|previous work|introduction|conclusion|preliminar|proof", re.IGNORECASE
+)
 _DEVICES = re.compile(r"(\w+)(?: ?[×x])? (?:[A-Z0-9][\w-]* ){0,4}(?:GPU|TPU|gpu|[AVH]100|device|core|node|worker)s?\b")
+_COINED = re.compile(r"\b[A-Z][a-z]*[A-Z]\w*")
+_OWN_NAMES = 2
+_AROUND = 60
 _LONGEST_SENTENCE = 2_000
 
 
@@ -56,14 +62,23 @@ class Stated:
         """Every named choice that the paper mentions, in whatever sense."""
         return {value.text for text in self._texts.values() for _, value in self.names.choices(text)}
 
-    def passages_with(self, number: float) -> list[str]:
-        """The passages that hold this number, in lower case."""
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """The words of the names that the paper uses throughout, which code puts before its settings."""
+        counts = Counter(name.lower() for text in self._texts.values() for name in _COINED.findall(text))
+        return frozenset(
+            word for name, _ in counts.most_common(_OWN_NAMES) for word in self.names.vocabulary.words(name)
+        )
+
+    def words_around(self, number: float) -> list[str]:
+        """The text around each place where the paper has this number."""
         return self._by_number.get(float(f"{number:.9g}"), [])
 
     @cached_property
     def _by_number(self) -> dict[float, list[str]]:
         found: dict[float, list[str]] = {}
         for text in self._texts.values():
-            for number in {value.numbers[0] for value in find_numbers(text)}:
-                found.setdefault(float(f"{number:.9g}"), []).append(lowered(text))
+            for value in find_numbers(text):
+                around = text if " | " in text else text[max(value.start - _AROUND, 0) : value.end + _AROUND // 2]
+                found.setdefault(float(f"{value.numbers[0]:.9g}"), []).append(around)
         return found

@@ -1,6 +1,7 @@
 """One setting as the paper gives it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from paperaudit.modules.settings.stated.values import Value
 
@@ -20,10 +21,19 @@ class Statement:
     """What it is said to hold for: a dataset, a model, a column's heading."""
     setting_of: str = ""
     """Wider hints at its scope: the sentence's proper names, the section's title, the caption."""
-    tabular: bool = False
+    near: str = ""
+    """The few words on either side of the value."""
+    counted: bool = False
+    """Whether the phrase is what the value counts, as in "10 episodes"."""
+    group: tuple[int, ...] = ()
+    """Its table, block and column, which hold the other settings of its run. Column 0 holds for all."""
     doubt: str = ""
     """Why it can confirm a value but not contradict one."""
 
     @property
+    def tabular(self) -> bool:
+        return bool(self.group)
+
+    @cached_property
     def name(self) -> str:
         return self.term or " ".join(filter(None, (self.phrase, self.symbol)))

@@ -16,6 +16,7 @@ _OF_SETTINGS = re.compile(
 )
 _OF_RESULTS = re.compile(r"ablat|results?\b|accura|perform|effect|impact|sensitiv|\bvs\b|varying", re.IGNORECASE)
 _SYMBOL = re.compile(rf"(?:^|[ (])({SYMBOL})\)?$")
+_ASSIGNED = re.compile(rf"({SYMBOL}) ?=")
 _NO_SCOPE = re.compile(r"values?|settings?|default|ours|(?:hyper-?)?parameters?|description|datasets?", re.IGNORECASE)
 _LONGEST_LABEL = 60
 
@@ -25,13 +26,13 @@ def table_statements(table: Table, names: Names, section: str) -> Iterator[State
         return
     of_settings = bool(_OF_SETTINGS.search(f"{table.caption} {' '.join(_texts(table.rows[0]))}"))
     doubt = "the table may compare variations" if _OF_RESULTS.search(table.caption) and not of_settings else ""
-    blank = Statement(Value(""), 0, setting_of=f"{table.caption} {section}", tabular=True, doubt=doubt)
+    blank = Statement(Value(""), 0, setting_of=f"{table.caption} {section}", doubt=doubt)
     by_row = list(_by_row(table, names, blank))
     by_column = list(_by_column(table, names, blank))
     found = max(by_row, by_column, key=lambda statements: len({item.term for item in statements} - {None}))
     known = len({item.term for item in found} - {None})
     for item in found:
-        if of_settings or known > 1:
+        if (of_settings and (item.term or not _OF_RESULTS.search(table.caption))) or known > 1:
             yield item
         elif item.term:
             yield replace(item, doubt="the table may compare variations")
@@ -59,14 +60,16 @@ def _statement(label: str, value: Value, row: Row, scope: list[str], names: Name
         mentions = [item.term for item in names.names(lower)[:1]]
         terms = [term for term in mentions if any(map(names.vocabulary.settings[term].allows, value.numbers))]
     symbol = _SYMBOL.search(label)
+    in_cell = next((match[1] for text in _texts(row) if (match := _ASSIGNED.match(text))), "")
     return replace(
         blank,
         value=value,
         passage=row.passage,
         term=terms[0] if terms else None,
         phrase=label[: symbol.start()].strip() if symbol else label,
-        symbol=symbol[1] if symbol else "",
+        symbol=symbol[1] if symbol else in_cell,
         context=label,
+        near=label,
         scope=" ".join(text for text in scope if text and not _NO_SCOPE.fullmatch(text)),
     )
 
@@ -80,6 +83,8 @@ def _by_row(table: Table, names: Names, blank: Statement) -> Iterator[Statement]
         values = {at: value for at, text in enumerate(texts) if at and (value := _value(text, names))}
         labels = [text for text in texts[: min(values, default=0)] if text]
         if not labels:
+            if blocks[0] and texts[0] and not any(texts[1:]) and not _texts(blocks[0][0][0])[0]:
+                blocks[-1].append((row, texts[0], "", {}))  # a block's name, set between two of its rows
             heading = texts if not blocks[0] and sum(map(bool, texts)) >= sum(map(bool, heading)) else heading
             continue
         if len(labels) > 1 and re.fullmatch(SYMBOL, labels[-1]):
@@ -88,13 +93,14 @@ def _by_row(table: Table, names: Names, blank: Statement) -> Iterator[Statement]
         if any(labels[at] == label for _, _, label, _ in blocks[-1]):
             blocks.append([])
         blocks[-1].append((row, " ".join(labels[:at]), labels[at], values))
-    for block in blocks:
+    for number, block in enumerate(blocks):
         group = " ".join(group for _, group, _, _ in block if group)
         for row, _, label, values in block:
             for at, value in values.items():
                 column = heading[at] if at < len(heading) and len(values) > 1 else ""
                 if len(label) <= _LONGEST_LABEL:
-                    yield _statement(label, value, row, [group, column], names, blank)
+                    placed = replace(blank, group=(table.passage, number, at if column else 0))
+                    yield _statement(label, value, row, [group, column], names, placed)
 
 
 def _by_column(table: Table, names: Names, blank: Statement) -> Iterator[Statement]:
@@ -109,7 +115,8 @@ def _by_column(table: Table, names: Names, blank: Statement) -> Iterator[Stateme
             group = " ".join(labels)
         for at, value in values.items():
             if 0 < len(heading[at]) <= _LONGEST_LABEL:
-                yield _statement(heading[at], value, row, [group, *labels], names, blank)
+                placed = replace(blank, group=(table.passage, row.passage, 0))
+                yield _statement(heading[at], value, row, [group, *labels], names, placed)
 
 
 def _named(row: Row, names: Names) -> int:

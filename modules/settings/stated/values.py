@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -27,6 +27,7 @@ _NUMBER = re.compile(
 )
 _JOIN = re.compile(r" ?, ?(?:and |or |(?:\.\.\.|…|\. \. \.) ?,? ?)?| and | or | ?/ ?|:")
 _TO = re.compile(r" to | ?[-~∼] ?")
+_GAUSSIAN = re.compile(r"[N𝒩] ?\($")
 _LONGEST_NUMBER = 30
 
 
@@ -96,6 +97,8 @@ def _joined(text: str, flat: str, group: list[Value]) -> Value:
     elif gap.strip() == "/" and len(group) == 2 and numbers[0] == 1 and numbers[1]:
         return Value(text[start:end], (1 / numbers[1],), "number", start, end)
     before = flat[max(start - 10, 0) : start]
+    if len(group) == 2 and (numbers[0] == -numbers[1] or (not numbers[0] and _GAUSSIAN.search(before))):
+        return replace(group[1], start=start - before.endswith(("(", "[")))  # N(0, 0.1) or (-0.5, 0.5): one number
     ranged = _TO.fullmatch(gap) or (len(group) == 2 and before.endswith(("between ", "[")))
     if before.endswith(("[", "{", "(")) and flat[end : end + 1] in ("]", "}", ")"):
         start, end = start - 1, end + 1

@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 LONGEST_EXPRESSION = 400
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
@@ -32,16 +33,10 @@ class Expression:
     """The names that it needs, dotted as in `args.lr`."""
     tree: ast.expr | None = None
 
-    @property
+    @cached_property
     def is_reference(self) -> bool:
-        return len(self.references) == 1 and not any(isinstance(node, ast.BinOp) for node in self._nodes())
-
-    @property
-    def is_product(self) -> bool:
-        return not any(isinstance(node, ast.Add | ast.Sub | ast.Pow) for node in self._nodes())
-
-    def _nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.tree)) if self.tree else []
+        nodes = ast.walk(self.tree) if self.tree else ()
+        return len(self.references) == 1 and not any(isinstance(node, ast.BinOp | ast.UnaryOp) for node in nodes)
 
     def numbers(self, known: Mapping[str, tuple[float, ...]]) -> tuple[float, ...]:
         """Its number or list of numbers, or nothing if it has none."""
@@ -52,6 +47,7 @@ class Expression:
         return tuple(float(f"{number:.12g}") for number in numbers) if all(map(math.isfinite, numbers)) else ()
 
 
+@lru_cache(maxsize=8_192)
 def read_expression(written: str) -> Expression:
     text = written.strip()
     if string := _STRING.fullmatch(text):

@@ -11,11 +11,10 @@ from paperaudit.modules.settings.used.flags import read_flags
 from paperaudit.modules.settings.used.site import Site
 from paperaudit.modules.settings.words import scope_words
 
-_STARTS_ITSELF = re.compile(
-    r"^(?:if __name__|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M
-)
+_STARTS_ITSELF = re.compile(r"^(?:if __\w+__|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M)
 _NO_RUN = re.compile(r"(?:pip3?|conda|mamba|git|wget|curl|cd|export|source|docker|cmake)\s")
 _TRIAL = re.compile(r"\b(?:debug\w*|smoke|sanity|quick|toy|dry.run|demo|your own|custom)\b", re.IGNORECASE)
+_NAME_OF_VALUE = re.compile(r"(?<!\S)--?[\w.-]++(?:=| +(?=[^\s-]))")
 _LINES_OF_HEADING = 60
 
 
@@ -28,6 +27,8 @@ class Run:
     flags: tuple[Site, ...] = ()
     ranks: dict[str, int] = field(default_factory=dict)
     """Of two config files, the one that ranks higher overrides the other."""
+    standing: int = 0
+    """1 if a command starts it, and -1 if it is a notebook: how likely it is to be the paper's experiment."""
 
 
 def counts(file: SourceFile) -> bool:
@@ -64,7 +65,7 @@ class _Finder:
         if not named:
             return None
         flags = tuple(read_flags(command, file))
-        values = re.sub(r"(?<!\S)--?[\w.-]+=?", " ", command.text)
+        values = _NAME_OF_VALUE.sub(" ", command.text)
         return self._run(named, f"{label} {values}", command, flags)
 
     def _run(self, named: list[str], words: str, command: Command | None = None, flags: tuple[Site, ...] = ()) -> Run:
@@ -76,7 +77,7 @@ class _Finder:
         ranks = {path: len(self._reach(path)) + len(self._files) * (path in chosen) for path in files - self._code}
         if len(configs) == len(named):
             files |= self._code
-        return Run(files, scope_words(words), command, flags, ranks)
+        return Run(files, scope_words(words), command, flags, ranks, 1 if command else -is_notebook(named[0]))
 
     def others(self, reached: frozenset[str]) -> Iterator[Run]:
         scripts = [path for path in sorted(self._code - reached) if _is_script(self._files[path])]
@@ -101,5 +102,6 @@ def _label(command: Command, file: SourceFile) -> str:
         return file.path.replace("_", " ")
     above = file.lines[max(command.line - 1 - _LINES_OF_HEADING, 0) : command.line - 1][::-1]
     heading = next((line for line in above if line.startswith("#")), "")
-    sentence = next((line for line in above[:4] if re.match(r"[*\d. -]*[A-Z][a-z]* ", line)), "")
+    nearest = [file.lines[command.line - 1].partition("`")[0], *above[:4]]
+    sentence = next((line for line in nearest if re.match(r"[*\d. -]*[A-Z][a-z]* ", line)), "")
     return f"{file.path.rpartition('/')[0]} {heading} {sentence[:300]}"

@@ -43,5 +43,18 @@ class Site:
         return read_expression(self.written)
 
     @cached_property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def is_default(self) -> bool:
+        return self.source in (Source.LIBRARY, Source.PARAMETER, Source.OPTION)
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether it is set up for the whole program, and is no detail of one function."""
+        return self.source >= Source.OPTION or (self.source >= Source.VARIABLE and not self.within)
+
+    @cached_property
     def keys(self) -> frozenset[str]:
         return frozenset(map(key_of, (self.name, *self.flags)))

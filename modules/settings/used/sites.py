@@ -52,9 +52,19 @@ def _joined(modules: dict[str, Module], vocabulary: Vocabulary) -> Iterator[Site
             if not own:
                 yield from _library_defaults(call, passed, vocabulary)
     for module in modules.values():
+        yield from _hidden_widths(module)
         for site in module.sites:
             if site.source != Source.PARAMETER or site.name not in always_passed.get(site.owner, ()):
                 yield site
+
+
+def _hidden_widths(module: Module) -> Iterator[Site]:
+    """A number that one `Linear` layer puts out and another takes in."""
+    layers = [call.positional for call in module.calls if call.site.written == "'Linear'" and len(call.positional) > 1]
+    taken = {first.written for first, *_ in layers if first}
+    for _, width, *_ in layers:
+        if width and width.written.isdigit() and width.written in taken:
+            yield replace(width, name="hidden_units")
 
 
 def _library_defaults(call: Call, passed: set[str], vocabulary: Vocabulary) -> Iterator[Site]:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from paperaudit.modules.config.limits import Limits
 from paperaudit.modules.records.repo import Repo
@@ -36,10 +38,6 @@ class Use:
     chain: tuple[Site, ...] = ()
     """The other sites that the value comes from."""
 
-    @property
-    def is_known(self) -> bool:
-        return bool(self.numbers or self.text)
-
 
 class Used:
     def __init__(self, repo: Repo, vocabulary: Vocabulary, limits: Limits) -> None:
@@ -48,8 +46,8 @@ class Used:
         for run in self.runs:
             for place in (*run.files, *run.flags):
                 self._runs_of[place].append(run)
-        files = [file for file in repo.files if file.path in self._runs_of]
-        sites, self.unread = find_sites(files, vocabulary, limits)
+        self._files = [file for file in repo.files if file.path in self._runs_of]
+        sites, self.unread = find_sites(self._files, vocabulary, limits)
         self.by_name: dict[str, list[Site]] = defaultdict(list)
         self._by_key: dict[str, list[Site]] = defaultdict(list)
         self._givers: dict[tuple[str | Run, str], list[Site]] = defaultdict(list)
@@ -59,6 +57,7 @@ class Used:
             for flag in run.flags:
                 self._index(flag, run)
         self._uses: dict[Site, list[Use]] = {}
+        self._alike: dict[Site, list[list[Use]]] = {}
         self._values: dict[tuple[Site, Run], list[Use]] = {}
 
     def _index(self, site: Site, place: str | Run) -> None:
@@ -74,6 +73,31 @@ class Used:
             runs = self._runs_of[site if site.source == Source.FLAG else site.path]
             self._uses[site] = [use for run in runs for use in self._in_run(site, run, _DEEPEST)]
         return self._uses[site]
+
+    @cached_property
+    def picked(self) -> set[tuple[Run, str]]:
+        """The files that a setting of a run names, as `--model resnet` names resnet.py."""
+        by_stem: dict[str, list[str]] = defaultdict(list)
+        for file in self._files:
+            by_stem[PurePosixPath(file.path).stem.lower()].append(file.path)
+        sites = [site for sites in self._by_key.values() for site in sites if site.source >= Source.OPTION]
+        uses = [use for site in sites if site.written.strip("\"'").lower() in by_stem for use in self.uses(site)]
+        return {(use.run, path) for use in uses for path in by_stem.get(use.text.lower(), ())}
+
+    @cached_property
+    def text(self) -> str:
+        """The code, paths and commands of all runs, in lower case."""
+        commands = (" ".join(run.words) for run in self.runs)
+        return "\n".join((*commands, *(f"{file.path} {file.text}" for file in self._files))).lower()
+
+    def alike(self, site: Site) -> list[list[Use]]:
+        """Its uses, grouped so that those in a group differ only in their run."""
+        if site not in self._alike:
+            groups: dict[object, list[Use]] = defaultdict(list)
+            for use in self.uses(site):
+                groups[use.origin, use.numbers].append(use)
+            self._alike[site] = list(groups.values())
+        return self._alike[site]
 
     def _in_run(self, site: Site, run: Run, depth: int) -> list[Use]:
         if (site, run) not in self._values and depth:
