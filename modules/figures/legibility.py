@@ -37,7 +37,7 @@ def tiny_text(paper: Paper) -> Iterator[Finding]:
 def low_resolution(paper: Paper) -> Iterator[Finding]:
     """Only a bitmap that makes up most of its figure counts."""
     placed = _placed(paper)
-    bitmaps = page_bitmaps(Path(paper.source), sorted({page for _, page, _ in placed}))
+    bitmaps = page_bitmaps(Path(paper.source), sorted({page for _, page, _ in placed})) if placed else []
     found: _Faulty = []
     for figure, page, box in placed:
         coarse = [b for b in bitmaps if b.page == page and b.dpi < _LEAST_DPI and b.pixels >= _FEWEST_PIXELS]

@@ -52,6 +52,7 @@ def assign_parts(sections: Iterable[Section]) -> list[Section]:
     assigned: list[Section] = []
     running: Part = "front"
     top = None
+    part: Part
     for section in sections:
         named = named_part(section.title)
         if top is not None and section.level > top.level and top.part != "front" and not is_references(section.title):

@@ -35,7 +35,11 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if not stop[0].startswith(".") or len(stop[0]) > 1:
         return True
     before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()]
-    if before.strip().isdigit() or before.endswith(" .") or _ABBREVIATION.search(before):
+    if (
+        (before.strip().replace(".", "").isdigit() and start + _LOOK_BACK > stop.start())
+        or before.endswith(" .")
+        or _ABBREVIATION.search(before)
+    ):
         return False
     if _CAPTION_LABEL.fullmatch(text, 0, stop.start()):
         return False

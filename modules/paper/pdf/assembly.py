@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from paperaudit.modules.paper.pdf.blocks import EQUATION_NUMBER, Block, is_numbered
+from paperaudit.modules.paper.pdf.blocks import Block, equation_number
 from paperaudit.modules.paper.pdf.boxes import rounded
 from paperaudit.modules.paper.pdf.cells import grid
 from paperaudit.modules.paper.pdf.floats import Float
@@ -62,8 +62,7 @@ class Assembly:
 
     def block(self, block: Block) -> None:
         if block.kind == "equation":
-            numbers = (EQUATION_NUMBER.search(line.text) for line in block.lines if is_numbered(line))
-            number = next((found[1] for found in numbers if found), None)
+            number = next(filter(None, map(equation_number, block.lines)), None)
             self.equations.append(Equation(number=number, passage=len(self.passages)))
             self.whole(block.lines, "equation")
         elif block.kind == "row":

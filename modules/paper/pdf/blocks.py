@@ -8,7 +8,7 @@ from paperaudit.modules.paper.pdf.layout import Layout, words_in
 from paperaudit.modules.paper.pdf.lines import Line
 from paperaudit.modules.records.paper import PassageKind
 
-EQUATION_NUMBER = re.compile(r"(?:^| )\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?[a-z]?)\)$")
+_NUMBER = re.compile(r"\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?[a-z]?)\)")
 _RELATION = re.compile(r"[=≤≥<>≈∼←→∈∝≜≡∑∫]")
 _ITEM = re.compile(r"[•◦▪■●–∗] ?\S|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)] ")
 _NOTE_MARK = re.compile(r"\^|[∗*†‡§¶⋆]|\d{1,2}\.? ?[A-Zh]")
@@ -67,34 +67,41 @@ def _interrupted(blocks: list[Block], line: Line, layout: Layout) -> int | None:
     return None
 
 
-def is_numbered(line: Line) -> bool:
-    """It ends in an equation's number, set apart from the formula."""
-    number = EQUATION_NUMBER.search(line.text)
-    if number is None or number.start() == 0:
-        return number is not None
-    return line.gap > 0.45 and any(
-        run.text.startswith("(") and run.left - before.right > 0.45 * line.size
-        for before, run in zip(line.runs[-4:], line.runs[-4:][1:], strict=False)
-    )
+def equation_number(line: Line) -> str | None:
+    """The number at either end of the line, if it is set apart from the formula."""
+    first = _NUMBER.fullmatch(line.runs[0].text)
+    if first and _RELATION.search(line.text) and _space_before(line, 1) > 2:
+        return first[1]
+    last = _NUMBER.fullmatch(line.text.rpartition(" ")[2])
+    if not last:
+        return None
+    tail = range(max(len(line.runs) - 3, 1), len(line.runs))
+    apart = any(line.runs[at].text.startswith("(") and _space_before(line, at) > 0.45 for at in tail)
+    return last[1] if apart or last[0] == line.text else None
+
+
+def _space_before(line: Line, at: int) -> float:
+    return (line.runs[at].left - line.runs[at - 1].right) / line.size
 
 
 def _kind(line: Line, last: Block | None, layout: Layout) -> PassageKind:
     inset = line.left - layout.column(line)[0]
-    if inset < 2 and layout.is_full(line) and not is_numbered(line):
+    if inset < 2 and layout.is_full(line) and not equation_number(line):
         return "sentence"
     words = sum(len(word) for run in line.runs if not run.face.math for word in re.findall(r"[^\W\d_]{3,}", run.text))
     wordy = words > 0.55 * len(line.text)
     maths = line.share("math") > 0.1 or _RELATION.search(line.text)
     before = last.lines[-1] if last else None
-    if last and last.kind == "row" and not wordy and line.gap > 1.2 and not is_numbered(line):
+    if last and last.kind == "row" and not wordy and line.gap > 1.2 and not equation_number(line):
         return "row"
     close = before and line.follows(before, 1.15 * layout.leading) and line.left < before.left + 2.2 * line.size
-    if last and close and last.kind == "sentence" and line.gap < 1.6 and not is_numbered(line):
+    if last and close and last.kind == "sentence" and line.gap < 1.6 and not equation_number(line):
         return "sentence"
-    if is_numbered(line) and (maths or not wordy):
+    if equation_number(line) and (maths or not wordy):
         return "equation"
     centred = inset > 2.6 * line.size and layout.is_centred(line) and not layout.is_full(line)
-    displayed = centred and _RELATION.search(line.text) if wordy else inset > 0.4 * line.size
+    overfull = line.right > layout.column(line)[1] + 3 and words < 0.2 * len(line.text)
+    displayed = centred and _RELATION.search(line.text) if wordy else inset > 0.4 * line.size or overfull
     if maths and displayed and not _ITEM.match(line.text):
         return "equation"
     if (
@@ -116,7 +123,9 @@ def _kind(line: Line, last: Block | None, layout: Layout) -> PassageKind:
 def _goes_on(block: Block, line: Line, layout: Layout) -> bool:
     before = block.lines[-1]
     if block.kind == "equation":
-        return not is_numbered(before) and line.page == before.page and abs(line.base - before.base) < 3.5 * line.size
+        return (
+            not equation_number(before) and line.page == before.page and abs(line.base - before.base) < 3.5 * line.size
+        )
     if block.kind != "sentence":
         return line.follows(before, 2.5 * layout.leading)
     if abs(line.size - before.size) > 0.13 * before.size:

@@ -60,7 +60,9 @@ def _columns(prose: list[Line]) -> tuple[tuple[float, float], ...]:
             break
         rights = sorted(line.right for line in prose if round(line.left) == left)
         ends = Counter(round(right / 2) * 2 for right in rights).most_common(2)
-        justified = [end for end, times in ends if times >= max(0.15 * count, 5)] if ends[0][1] > 0.3 * count else []
+        justified: list[float] = (
+            [end for end, times in ends if times >= max(0.15 * count, 5)] if ends[0][1] > 0.3 * count else []
+        )
         for right in justified or [rights[int(0.95 * (len(rights) - 1))]]:
             # An indented block is no column.
             if not any(abs(left - known) < 45 and abs(right - end) < 45 for known, end in columns):

@@ -73,7 +73,7 @@ def find_title(lines: list[Line], layout: Layout, stated: str) -> list[Line]:
     blocks: list[list[Line]] = []
     for line in lines:
         last = blocks[-1][-1] if blocks else None
-        reach = max(1.9 * line.size, 1.1 * layout.leading)
+        reach = max(1.9 * line.size, 1.1 * layout.leading * max(line.size / layout.size, 1))
         if last and line.follows(last, reach) and abs(line.size - last.size) < 0.3 and _bold(line) == _bold(last):
             blocks[-1].append(line)
         else:
@@ -158,8 +158,8 @@ def _candidates(lines: list[Line], layout: Layout) -> list[Heading]:
 
 
 def _is_bare(line: Line, number: str, layout: Layout) -> bool:
-    """Some styles set a subsection's heading in the type of the text."""
-    return "." in number and line.gap > 0.7 and not layout.is_full(line)
+    """Some styles set a heading in the type of the text, or centre it in small capitals."""
+    return (("." in number and line.gap > 0.7) or layout.is_centred(line)) and not layout.is_full(line)
 
 
 def _with_continuation(lines: list[Line], at: int, style: Style, layout: Layout) -> list[Line]:
@@ -188,7 +188,8 @@ def _number_levels(candidates: list[Heading]) -> None:
         number, style = heading.number, heading.style
         in_appendix = in_appendix or is_references(heading.title) or named_part(heading.title) == "appendix"
         like_top = not tops or (style.size >= tops[0].style.size - 0.5 and style[2:] == tops[0].style[2:])
-        if heading.level or not number:
+        initial = number.isalpha() and not current and not in_appendix and heading.lines[0].page == 1
+        if heading.level or not number or initial:
             pass
         elif "." in number:
             heading.level = level_of(number) if number.partition(".")[0] == current or in_appendix or not tops else 0

@@ -22,8 +22,8 @@ def read_pdf(path: Path, limits: Limits) -> Paper:
     with opened(path) as document:
         if document.page_count > limits.pages:
             raise InputError(f"{path} has over {limits.pages} pages. Give the paper alone, or raise limits.pages.")
-        stated_title = document.metadata["title"]
-        for number, page in enumerate(document, 1):
+        stated_title = (document.metadata or {}).get("title", "")
+        for number, page in enumerate(document.pages(), 1):
             sheets.append(read_sheet(page, number))
             links += web_links(page)
             size += sum(len(run.text) for run in sheets[-1].runs + sheets[-1].hidden)
