@@ -34,7 +34,7 @@ class Target(Record):
     line_has: str = ""
     """Further words that the same line must hold."""
     position: int = 1
-    """Which number after the label."""
+    """Which number after the label; -1 is the one before it."""
     file: str | None = None
     """A result file, relative to the repository. Unset means the log."""
     scale: float | None = None

@@ -10,7 +10,7 @@ from paperaudit.modules.records.repo import Repo, SourceFile
 
 _RUNNERS = re.compile(r"python[\d.]*|bash|sh|Rscript|julia|torchrun|accelerate|deepspeed|mpirun|octave")
 _SCRIPT = re.compile(r".+\.(py|sh|[Rr]|jl|m)")
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w.]+))", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def exists(repo: Repo, path: str) -> bool:
 
 def imports_of(file: SourceFile) -> list[str]:
     found = _IMPORT.findall(file.text) if file.language == "python" else []
-    return [source or module for source, module in found]
+    return [name.split()[0] for source, names in found for name in (source or names).split(",") if name.strip()]
 
 
 def reach(repo: Repo, path: str) -> list[SourceFile]:
@@ -63,6 +63,17 @@ def reach(repo: Repo, path: str) -> list[SourceFile]:
     return [repo.by_path[found] for found in paths if found in repo.by_path]
 
 
+def executed(repo: Repo, path: str) -> list[SourceFile]:
+    """The same, without what an imported module does only when it is the script."""
+    files = reach(repo, path)
+    if not files or files[0].language != "python" or re.search(r"import .*\bmain\b|\w\.main\(", files[0].text):
+        return files
+    return files[:1] + [
+        SourceFile(**file.model_dump(exclude={"text"}), text=_MAIN.sub("", file.text)) for file in files[1:]
+    ]
+
+
+_MAIN = re.compile(r"^(?:def main\(|if __name__).*\n(?:[ \t].*\n?|\n)*", re.MULTILINE)
 _ENDS = (".py", "/__init__.py")
 
 
@@ -71,7 +82,7 @@ def _folders_above(path: str) -> list[str]:
 
 
 def _simple_commands(line: str) -> list[list[str]]:
-    lexer = shlex.shlex(line, posix=True, punctuation_chars="&|;")
+    lexer = shlex.shlex(re.sub(r"\d?>&\d", "", line), posix=True, punctuation_chars="&|;")
     lexer.whitespace_split = True
     commands: list[list[str]] = [[]]
     try:

@@ -11,6 +11,7 @@ from paperaudit.modules.reproduction.readings import Reading
 _SPREADS = 2
 _FAR_SPREADS = 4
 _FAR_SHARE = 0.05
+_OTHER_UNIT = 8
 _FLOAT_SLACK = 1 + 1e-9
 _MAY_BE_PERCENT = HIGHER - {"psnr", "reward"} | {"wer", "cer", "rate", "error"}
 
@@ -50,6 +51,10 @@ def _grade(
     doubtful = not (target.certain and last.sure)
     if several and (doubtful or any(_agrees(target, reading, tolerance) for reading in readings)):
         return None, f"The output has {len(readings)} values for it. Set the target's line_has in plan.yaml."
+    low, high = sorted((abs(measured), abs(_stated(target))))
+    if high > low * _OTHER_UNIT and (doubtful or not words(f"{target.name} {target.label}") & SHARES):
+        advice = "The two are so far apart that their units may differ; the target's scale in plan.yaml converts them."
+        return None if doubtful else "warning", advice
     if doubtful:
         return "warning", "The command may measure something else than the paper did."
     if several:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, ValidationError
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.config.load import read_mapping
@@ -31,7 +31,7 @@ class TargetEdit(Edit):
     value: str
     label: str = ""
     line_has: str = ""
-    position: PositiveInt = 1
+    position: int = 1
     file: str | None = None
     spread: NonNegativeFloat | None = None
     baseline: float | None = None

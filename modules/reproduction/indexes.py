@@ -60,8 +60,10 @@ def _chosen(*names: str) -> dict[str, str]:
 
 
 def _local(places: list[str]) -> dict[str, Path]:
-    paths = (unquote(place.removeprefix("file://")) for place in places)
-    return {path: Path(path) for path in paths if path.startswith("/")}
+    """An index on disk keeps its packages in a folder beside `simple`."""
+    paths = [Path(unquote(place.removeprefix("file://"))) for place in places]
+    beside = [path.with_name(name) for path in paths if path.name == "simple" for name in ("files", "packages")]
+    return {str(path): path for path in (*paths, *beside) if path.is_absolute() and path.name}
 
 
 def _config_home() -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from paperaudit.modules.errors import InputError
 from paperaudit.modules.records.base import Record
@@ -25,13 +25,13 @@ class Run(Record):
 
     failure: str | None
     log: str
-    files: dict[str, str] = {}
+    files: dict[str, str] = Field(default_factory=dict)
     """The text files that the commands wrote, and where each is kept."""
     seconds: float = 0
     sandboxed: bool = True
     pins: tuple[str, ...] = ()
     proposal: Recipe | None = None
-    located: dict[str, Reading] = {}
+    located: dict[str, Reading] = Field(default_factory=dict)
     """By target name: the places that the result reader pointed at."""
 
 

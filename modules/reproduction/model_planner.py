@@ -93,5 +93,5 @@ def _target(planned: PlannedTarget, anchors: PaperAnchors) -> Target | None:
     evidence, value = anchors.find(planned.quote), planned.value.strip("% ")
     if evidence is None or not states(evidence.quote, value):
         return None
-    fields = planned.model_dump(exclude={"quote"}) | {"value": value, "position": max(planned.position, 1)}
+    fields = planned.model_dump(exclude={"quote"}) | {"value": value, "position": planned.position or 1}
     return Target(**fields, evidence=evidence)

@@ -13,7 +13,7 @@ from paperaudit.modules.records.plan import PlanEntry
 from paperaudit.modules.store.atomic import write_atomic
 
 PROPOSAL = "runs/proposal.json"
-_KEPT = {"reproduction", "ignore", "report"}
+_KEPT = {"reproduction", "ignore"}
 
 
 class Proposal(Record):

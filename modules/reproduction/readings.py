@@ -31,8 +31,8 @@ def lines_of(out: Path, path: str) -> list[str]:
 
 
 def read_target(target: Target, path: str, lines: list[str]) -> list[Reading]:
-    """Every value that follows the label, in order."""
-    found = list(_after_label(target, path, lines)) if target.label.strip() else []
+    """Every value beside the label, in order."""
+    found = list(_by_label(target, path, lines)) if target.label.strip() else []
     return [reading for reading in found if reading.sure] or found
 
 
@@ -44,15 +44,17 @@ def reading_at(path: str, number: int, line: str, value: re.Match[str], sure: bo
     )
 
 
-def _after_label(target: Target, path: str, lines: list[str]) -> Iterator[Reading]:
+def _by_label(target: Target, path: str, lines: list[str]) -> Iterator[Reading]:
     label, needed = _phrase(target.label), [_phrase(word) for word in target.line_has.split()]
     for number, whole in enumerate(lines, 1):
         line = whole[:_LONGEST_LINE]
-        if (start := label.search(line)) and all(word.search(line) for word in needed):
-            values = list(_VALUE.finditer(line, start.end()))
-            if len(values) >= target.position:
-                adjacent = _ADJACENT.fullmatch(line, start.end(), values[0].start()) is not None
-                yield reading_at(path, number, line, values[target.position - 1], adjacent)
+        if not ((place := label.search(line)) and all(word.search(line) for word in needed)):
+            continue
+        after = target.position > 0
+        values = list(_VALUE.finditer(line, place.end()) if after else _VALUE.finditer(line, 0, place.start()))
+        if len(values) >= abs(target.position) > 0:
+            gap = (place.end(), values[0].start()) if after else (values[-1].end(), place.start())
+            yield reading_at(path, number, line, values[target.position - after], bool(_ADJACENT.fullmatch(line, *gap)))
 
 
 def _phrase(text: str) -> re.Pattern[str]:

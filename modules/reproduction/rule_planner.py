@@ -12,7 +12,7 @@ from paperaudit.modules.records.evidence import CodeEvidence
 from paperaudit.modules.records.paper import Paper
 from paperaudit.modules.records.plan import Mode, PlanEntry
 from paperaudit.modules.records.repo import Command, Repo
-from paperaudit.modules.reproduction.commands import Call, calls_in, reach
+from paperaudit.modules.reproduction.commands import Call, calls_in, executed, reach
 from paperaudit.modules.reproduction.dependencies import declared_setup, inferred_setup
 from paperaudit.modules.reproduction.metrics import METRICS, SPLITS, words
 from paperaudit.modules.reproduction.targets import Match, Matcher, printed_labels
@@ -144,7 +144,7 @@ def _mode(candidate: Candidate, repo: Repo) -> Mode:
 def _matches(candidate: Candidate, repo: Repo, matcher: Matcher) -> list[Match]:
     last = candidate.calls[-1]
     command = frozenset(word for word in words(" ".join((last.path, *last.arguments))) if not word.isdigit())
-    matches = (matcher.match(label, command - _PLAIN_WORDS) for label in printed_labels(reach(repo, last.path)))
+    matches = (matcher.match(label, command - _PLAIN_WORDS) for label in printed_labels(executed(repo, last.path)))
     by_number: dict[tuple[object, str], Match] = {}
     # Of `loss` at each step and `final loss`, the longer label is the result.
     for match in sorted(filter(None, matches), key=lambda match: -len(match.target.label)):

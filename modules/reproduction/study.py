@@ -69,7 +69,7 @@ class Study:
                     "usage": usage_of((*audit.calls, *calls)),
                 }
                 audit = replace_findings(audit, CHECK, findings).model_copy(update=changes)
-                publish(bundle.model_copy(update={"audit": audit}), self.out, self.config)
+                publish(bundle.model_copy(update={"audit": audit}), self.out)
         return result.plan
 
     def _result(self) -> Result:

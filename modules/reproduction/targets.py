@@ -11,10 +11,14 @@ from paperaudit.modules.records.repo import SourceFile
 from paperaudit.modules.reproduction.metrics import METRICS, NUMBER, SPLITS, decimal, states, words
 
 _PRINTS = re.compile(r"\b(print\w*|info|log|write|cat|echo|message|disp|s?f?printf)\b")
-_LITERAL = re.compile(r"\"([^\"\n]{2,300})\"|'([^'\n]{2,300})'")
+_LITERAL = re.compile(r"\"([^\"\n]{2,300})(?:\"|\\$)|'([^'\n]{2,300})(?:'|\\$)")
 _SLOT = re.compile(r"\{[^{}]*\}|%[-\d.]*[dfegs]|\$\w+")
 _SPREAD = re.compile(rf"\s*%?\s*(?:±|\+/-)\s*({NUMBER.pattern})")
 _NOT_A_LEVEL = re.compile(r"\b(by|than|over|above|below|under|within|least|most|from|to|about|around)\W*$|[<>≈~=]\s*$")
+_SETTING = re.compile(
+    r"\b(learning rate|decay|dropout|momentum|temperature|threshold|weight|margin|coefficient)( of| is)?\W*$"
+)
+_FACTOR = re.compile(r"(?:multiplied by|scaled by|×)\s*10\^\{?[-−]?(\d)\b")
 _CLAUSE = re.compile(r"[,;]\s|\s(?:and|while|whereas|but|against|versus|compared)\s")
 _OTHERS = frozenset({"baseline", "prior", "previou", "ablation", "without"})
 _LABEL_WORDS = 4
@@ -34,6 +38,7 @@ class Reported:
     """Its sentence, or its table's caption."""
     row: str = ""
     column: str = ""
+    scale: float | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,8 @@ def _labels(literal: str) -> Iterator[str]:
     for piece in pieces[:-1] or pieces:
         tail = re.split(r"\\[nt]|[,;|]", piece)[-1].strip(" :=-(")
         label = " ".join(tail.split()[-_LABEL_WORDS:])
-        if words(label) & METRICS and (len(pieces) > 1 or re.search(r"[:=]\s*$", piece) or label == piece.strip()):
+        telling = words(label) & METRICS and words(label) != {"error"}  # alone, that word starts a complaint
+        if telling and (len(pieces) > 1 or re.search(r"[:=]\s*$", piece) or label == piece.strip()):
             yield label
 
 
@@ -86,7 +92,7 @@ def _in_sentence(text: str, passage: int) -> Iterator[Reported]:
             measured = "." in match[0] or after.lstrip().startswith("%")
             close = words(" ".join([*before.split()[-_NEAR:], *after.split()[:4]]))
             pointer = re.search(r"(±|\+/-|Section|Table|Figure|Fig\.|Eq\.)\s*$", before)
-            if measured and close & METRICS and not pointer and not _NOT_A_LEVEL.search(before):
+            if measured and close & METRICS and not (pointer or _NOT_A_LEVEL.search(before) or _SETTING.search(before)):
                 yield Reported(match[0], _spread_after(clause, match.end()), passage, words(clause), words(text))
 
 
@@ -103,7 +109,9 @@ def _in_table(table: Table) -> Iterator[Reported]:
             elif match := numbers.get(column):
                 heading, spread = headers.get(column, ""), _spread_after(text, match.end())
                 near = words(f"{cells[0]} {heading}")
-                yield Reported(match[0], spread, row.passage, near, words(table.caption), cells[0], heading)
+                factor = _FACTOR.search(f"{cells[0]} {heading} {table.caption}")
+                scale = 10.0 ** int(factor[1]) if factor else None
+                yield Reported(match[0], spread, row.passage, near, words(table.caption), cells[0], heading, scale)
 
 
 class Matcher:
@@ -132,7 +140,8 @@ class Matcher:
             spread=number.spread,
             evidence=evidence,
             label=label,
-            certain=sole and len(wanted) > 1 and wanted <= number.near,
+            scale=number.scale,
+            certain=sole and number.scale is None and len(wanted) > 1 and wanted <= number.near,
         )
         return Match(target, max(scores), states(self._front, number.value))
 

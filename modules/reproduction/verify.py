@@ -9,6 +9,8 @@ from paperaudit.modules.reproduction.commands import Call, calls_in, exists, rea
 
 _WEIGHTS = re.compile(r".+\.(pt|pth|ckpt|safetensors|h5|onnx|pth\.tar|weights)")
 _DATA = re.compile(r".+\.(csv|tsv|jsonl|npz|npy|mat|parquet|pkl|rds|dta|sav)")
+_STATE = re.compile(r".+\.(json|bin|tar|pb|gguf|joblib|msgpack)")
+"""Weights only after a flag that says so."""
 _WEIGHT_FLAG = re.compile(r"weight|ckpt|checkpoint|pretrained|resume|model", re.IGNORECASE)
 _OUTPUT_FLAG = re.compile(r"out|save|log|result|dest|export|write|^-o$|>")
 _PLACEHOLDER = re.compile(r"^<\w|^\[[A-Za-z][^,]*$|(?<!\$)\{[A-Za-z][^,:]*\}|(?i:path[/_-]to[/_-]|\byour[_-])")
@@ -42,7 +44,7 @@ def _missing_inputs(call: Call, repo: Repo, may_appear: bool) -> Iterator[Blocke
         weights = _WEIGHTS.fullmatch(value) or (flag.startswith("-") and _WEIGHT_FLAG.search(flag))
         if _PLACEHOLDER.search(value):
             reason = f"the command leaves a blank to fill in, at `{value}`"
-        elif (_WEIGHTS.fullmatch(value) or _DATA.fullmatch(value)) and not (
+        elif (_WEIGHTS.fullmatch(value) or _DATA.fullmatch(value) or (weights and _STATE.fullmatch(value))) and not (
             may_appear or "://" in value or _OUTPUT_FLAG.search(flag) or exists(repo, call.resolve(value))
         ):
             reason = f"{call.resolve(value)} is not in the repository"
@@ -55,6 +57,6 @@ def _unknown_flags(call: Call, repo: Repo) -> Iterator[str]:
     """Only a note, since a library may define the flag."""
     text = "\n".join(file.text for file in reach(repo, call.path)).replace("-", "_")
     for flag in call.arguments:
-        if text and (name := re.match(r"--(?:no[-_])?([A-Za-z][\w-]*)", flag)):
-            if not re.search(rf"(?<![A-Za-z]){name[1].replace('-', '_')}\b", text):
-                yield f"{call.path} does not seem to define {name[0]}."
+        name = re.match(r"--(?:no[-_])?([A-Za-z][\w-]*)", flag)
+        if text and name and not re.search(rf"(?<![A-Za-z]){name[1].replace('-', '_')}\b", text):
+            yield f"{call.path} does not seem to define {name[0]}."

@@ -15,7 +15,7 @@ class PlannedTarget(BaseModel):
     baseline: float | None = Field(description="The best competing number that the paper claims to beat, or null.")
     label: str = Field(description="The fixed text that the code prints just before this number; empty if unsure.")
     line_has: str = Field(description="Other words on that output line that tell it from similar lines, or empty.")
-    position: int = Field(description="Which number after the label it is, from 1.")
+    position: int = Field(description="Which number after the label it is, from 1; -1 if it is just before the label.")
     file: str | None = Field(description="The result file that the run writes it to, or null if it is printed.")
     scale: float | None = Field(description="The factor from the code's unit to the paper's, if not 1 or 100.")
     certain: bool = Field(description="True only if these commands compute this very number, by the same protocol.")

@@ -49,7 +49,10 @@ def plan(
     if form == Format.json:
         print(json.dumps([entry.model_dump(mode="json") for entry in entries], indent=1))
     elif form == Format.yaml:
-        print(yaml.safe_dump({"entries": [edits.as_edit(entry) for entry in entries]}, sort_keys=False), end="")
+        text = yaml.safe_dump(
+            {"entries": list(map(edits.as_edit, entries))}, sort_keys=False, allow_unicode=True, width=120
+        )
+        print(text, end="")
     else:
         for entry in entries:
             _print([*describe.entry_lines(entry), ""])
