@@ -1,0 +1,57 @@
+import pytest
+from pdfs import LEFT, RIGHT, Sheets, texts
+
+
+def test_an_appendix_follows_the_references(tmp_path):
+    sheets = Sheets().prose().heading("2 Method").prose().heading("2.1 Gauges").prose().heading("References")
+    sheets.line("[1] Ann Marsh. Tides of", "lagoons. In Ocean, 2019.", "[2] Bo Reed. Salt water. Nature, 2001.")
+    paper = sheets.turn().heading("A. Proofs").prose().read(tmp_path)
+    assert [(section.number, section.level, section.part) for section in paper.sections] == [
+        ("1", 1, "body"),
+        ("2", 1, "body"),
+        ("2.1", 2, "body"),
+        ("", 1, "back"),
+        ("A", 1, "appendix"),
+    ]
+    assert [reference.title for reference in paper.references] == ["Tides of lagoons", "Salt water"]
+    assert [paper.passages[reference.passage].kind for reference in paper.references] == ["reference"] * 2
+
+
+def test_an_authors_initial_opens_no_appendix(tmp_path):
+    paper = Sheets(author="A. Marsh").prose().heading("2 Method").prose().read(tmp_path)
+    assert [section.title for section in paper.sections] == ["Introduction", "Method"]
+
+
+def test_table_cells_line_up_and_know_their_weight(tmp_path):
+    rows = [["Model", "Dev", "Test"], ["Base", "", "80.1"], ["Ours", "88.0", "*91.2"]]
+    paper = Sheets().prose().table("Table 1: Accuracy.", rows).prose().read(tmp_path)
+    (table,) = paper.tables
+    assert [["*" * cell.bold + cell.text for cell in row.cells] for row in table.rows] == rows
+    assert paper.passages[table.passage].text == "Table 1: Accuracy."
+    assert paper.passages[table.rows[2].passage].text == "Ours | 88.0 | 91.2"
+
+
+@pytest.mark.parametrize("caption", ["Figure 1: Heights.", "Figure 1. Heights.", "Fig. 1. Heights."])
+def test_a_figure_owns_its_labels(tmp_path, caption):
+    paper = Sheets().prose().figure(caption).prose().read(tmp_path)
+    (figure,) = paper.figures
+    assert (figure.number, paper.passages[figure.passage].text) == ("1", caption)
+    assert figure.bbox[2] - figure.bbox[0] == pytest.approx(300, abs=3)
+    assert not any("cm" in text for text in texts(paper))
+
+
+@pytest.mark.parametrize("opening", ["Figure 1. It is so.", "Figure 1 shows it."])
+def test_a_mention_at_the_top_of_a_page_is_no_caption(tmp_path, opening):
+    paper = Sheets().prose().figure("Figure 1: Heights.").prose().turn().line(opening).prose().read(tmp_path)
+    assert [figure.page for figure in paper.figures] == [1]
+
+
+@pytest.mark.parametrize("parts", [[(260, "y = a + b"), (RIGHT - 50, "(3)")], [(LEFT, "(3)"), (260, "y = a + b")]])
+def test_an_equation_has_its_number_on_either_side(tmp_path, parts):
+    sheets = Sheets().prose().skip()
+    for x, text in parts:
+        sheets.put(x, sheets.y, text)
+    paper = sheets.skip(26).prose().read(tmp_path)
+    (equation,) = paper.equations
+    assert equation.number == "3"
+    assert "y = a + b" in paper.passages[equation.passage].text
