@@ -21,6 +21,7 @@ settings:
       - '(?:learning rate|lr)\b[^.;]{0,90} (?:at|after) (?:the )?{value}(?:th)? epochs?'
       - '(?:learning rate|lr)\b[^.;]{0,90} (?:at|after) epochs? {value}'
     code: [milestones, schedule, lr_steps, lr_milestones, decay_epochs, lr_decay_epochs, lr_drop]
+    implies: step decay
     whole: true
   batch size:
     paper: ['(?:mini )?batch sizes?', '(?:mini )?batch(?:es)? of(?: size)?', '^batch$']
@@ -101,7 +102,7 @@ settings:
   patience:
     paper: [patience]
     patterns:
-      - 'early[- ]stopping (?:[a-z]+ ){1,5}{value}'
+      - 'early[- ]stopping (?:[a-z]+ ){1,6}{value}'
       - '(?:not|no) (?:improv|decreas|increas)\w* (?:[a-z]+ ){1,5}{value} (?:consecutive )?epochs'
     code: [patience, early_stopping, early_stopping_patience, early_stopping_rounds]
     between: [2, 100000]
@@ -164,6 +165,7 @@ settings:
     paper:
       - '(?:max(?:imum|\.)? )?(?:input )?(?:seq(?:uence|\.)?|context|sentence) len(?:gth|\.)?'
       - 'max(?:imum|\.)? (?:input |token )?length'
+    patterns: ['truncat\w+ (?:[a-z]+ ){0,4}(?:to|at) (?:a maximum of )?{value} (?:word ?piece |sub-?word )?tokens']
     code: [seq_len, max_length, context_length, block_size]
     between: [4, 10000000]
     whole: true
@@ -248,6 +250,11 @@ settings:
     units: ['negative (?:samples|examples)', negatives]
     code: [n_negatives, negative_samples]
     whole: true
+  window size:
+    paper: ['window (?:size|length)', context window]
+    code: [window, window_size]
+    whole: true
+    varies: true
   patch size:
     paper: [patch size]
     code: [patch_size]
@@ -338,9 +345,10 @@ settings:
   schedule:
     code: [scheduler, lr_scheduler, lr_scheduler_type, lr_schedule, lr_policy, sched]
     cue: 'learning rate|\blr\b|schedul'
+    varies: true
     choices:
       cosine decay: [cosine, cosine annealing, cosine schedule, cosine learning rate, CosineAnnealingLR, CosineAnnealingWarmRestarts, CosineLRScheduler, get_cosine_schedule_with_warmup, cosine_decay_schedule]
-      step decay: [step schedule, multi step, StepLR, MultiStepLR, piecewise_constant]
+      step decay: [step schedule, milestones, multi step, StepLR, MultiStepLR, piecewise_constant]
       linear decay: [linear schedule, linear learning rate, linearly decayed, get_linear_schedule_with_warmup]
       exponential decay: [exponentially decayed, ExponentialLR]
       polynomial decay: [poly, PolynomialLR, get_polynomial_decay_schedule_with_warmup]

@@ -6,7 +6,7 @@ from itertools import product
 
 from paperaudit.modules.settings.stated.reader import Stated
 from paperaudit.modules.settings.stated.statement import Statement
-from paperaudit.modules.settings.stated.values import same
+from paperaudit.modules.settings.stated.values import find_numbers, same
 from paperaudit.modules.settings.used.site import Source
 from paperaudit.modules.settings.used.values import Use, Used
 from paperaudit.modules.settings.vocabulary import Term
@@ -76,6 +76,9 @@ class Comparer:
             stated, used = set(value.numbers), set(use.numbers)
             return stated <= used or used <= stated
         readings = [reading for number in use.numbers for reading in self._readings(statement, use, number)]
+        if statement.term and use.origin.expression.references and "*" in use.origin.written:
+            # A paper gives the base of `0.02 * lr` as often as the product.
+            readings += {factor.numbers[0] for factor in find_numbers(use.origin.written)} - {1, 2}
         if value.kind == "range" and any(min(value.numbers) <= number <= max(value.numbers) for number in readings):
             return True
         return any(same(number, reading, value.digits) for number in value.numbers for reading in readings)

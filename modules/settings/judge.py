@@ -19,6 +19,8 @@ _MOST_VALUES = 3
 """A name that has more different values than this stands for several things."""
 _CLEAR_LEAD = 2
 """By how much a run must fit better before another run's agreement is taken for chance."""
+_UNFOUND = "no value for it was found in the code"
+_UNRESOLVED = "a command sets it to a value that could not be resolved"
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,16 @@ class Judge:
         flagged = {(use.run, self._meaning(use)) for use in found.named if use.origin.source == Source.FLAG}
         chosen = {(use.run, use.origin.folder) for use in found.named if (use.run, use.origin.path) in picked}
         explicit = max((use.run.standing for use in found.named if use.origin.source > Source.PARAMETER), default=-2)
+        operands = {(site, use.run) for use in found.named if use.origin.expression.references for site in use.chain}
+        operands -= {(use.origin, use.run) for use in found.named if use.origin.expression.references}
+        set_by_hand = any(site.source >= Source.VARIABLE and tie > Tie.LOOSE for site, tie in found.ties.items())
 
         def holds(use: Use) -> bool:
             origin = use.origin
+            if use not in found.agreeing and (origin, use.run) in operands:
+                return False
+            if origin.source == Source.LIBRARY and set_by_hand and use not in found.agreeing:
+                return False
             if origin.is_default and (use.run, self._meaning(use)) in flagged:
                 return False
             if explicit >= min(use.run.standing, 0) and origin.source <= Source.PARAMETER and use not in found.agreeing:
@@ -110,7 +119,7 @@ class Judge:
         if renamed := self._renamed(statement, suspects):
             return Judgement(statement, "unchecked", tuple(renamed), "the value is used under another name")
         if not suspects:
-            return Judgement(statement, "unchecked", reason="no value for it was found in the code")
+            return Judgement(statement, "unchecked", reason=_UNRESOLVED if found.unresolved else _UNFOUND)
         reason = statement.doubt or self._doubt(statement, suspects)
         unexplained = [] if reason else [use for use in suspects if not self._explained(statement, use)]
         if not unexplained or (not statement.term and len(unexplained) < len(suspects)):
@@ -121,7 +130,7 @@ class Judge:
         named = all(found.ties[use.site] == Tie.SURE for use in unexplained) and statement.value.kind == "number"
         fit = self._scopes.fit(statement, unexplained[0].run)
         alone = not found.agreeing and not self._rivals(statement, unexplained[0])
-        placed = fit.support >= 0 if fit.named else alone and fit.support > 0
+        placed = fit.support > 0 and (alone or fit.named > 0)
         sure = named and placed and unexplained == suspects and unexplained[0].run.standing >= 0
         return Judgement(statement, "mismatch", tuple(unexplained), sure=sure)
 
@@ -157,7 +166,8 @@ class Judge:
         if all(found.ties[use.site] == Tie.SURE and use.origin.is_declared for use in suspects):
             return []
         runs = {use.run for use in suspects}
-        return [use for use in found.elsewhere if use.run in runs or not statement.term]
+        anywhere = not statement.term and not self._scopes.fit(statement, suspects[0].run).named
+        return [use for use in found.elsewhere if anywhere or use.run in runs]
 
     def _rivals(self, statement: Statement, use: Use) -> list[Statement]:
         """The statements that give another value for the same line."""
@@ -172,13 +182,17 @@ class Judge:
         term = self._vocabulary.settings.get(statement.term or "")
         fit = self._scopes.fit(statement, suspects[0].run)
         if any(self._scopes.fit(statement, run) >= fit for run in self._found[statement].unresolved):
-            return "a command sets it to a value that could not be resolved"
+            return _UNRESOLVED
         scope = () if fit.named or fit.support > 0 else scope_words(statement.scope)
         if scope and (fit.support < 0 or not any(word in self._used.text for word in scope)):
             return "no run was found for its scope"
         placed = fit.support >= -statement.tabular if fit.named else fit.circumstantial >= _CLEAR_LEAD
         if not placed and self._rivals(statement, suspects[0]):
             return "the paper gives several values, and no run was found for this one"
+        chosen = statement.value.text
+        spellings = (chosen, *term.choices[chosen]) if term and term.varies and chosen in term.choices else ()
+        if any(spelling.lower() in self._used.text for spelling in spellings):
+            return "the code may have it written out by hand"
         values = {use.numbers or use.text for use in suspects}
         if len(values) > (_MOST_VALUES if term and not term.varies else 1):
             return "the code has several values under this name"

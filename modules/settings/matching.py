@@ -94,12 +94,13 @@ class Matcher:
     def _by_words(self, statement: Statement, said: frozenset[str]) -> Ties:
         phrase = self._vocabulary.words(statement.phrase)
         near = dict.fromkeys((*phrase, *self._vocabulary.words(statement.near)))
+        head = [word for word in phrase if word not in _UNSAID][-1:]
         best = Tie.LOOSE if statement.term else Tie.LIKELY
         for name in dict.fromkeys(name for word in near for name in self._by_word.get(word, ())):
             own = set(self._vocabulary.words(name))
             meant = own - _UNSAID
             if len(own) > 1:
-                fits = meant <= said and bool(meant.intersection(phrase if len(meant) > 1 else phrase[-1:]))
+                fits = meant <= said and bool(meant.intersection(phrase if len(meant) > 1 else head))
             else:
                 fits = own == set(phrase[-1:]) and (is_count(name) if statement.counted else own != own & _UNSAID)
             if len(name) > 1 and (fits or not statement.term or meant.intersection(phrase)):

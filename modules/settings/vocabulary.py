@@ -30,6 +30,7 @@ class Term(Section):
     varies: bool = False
     choices: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - pydantic copies defaults
     cue: str = ""
+    implies: str = ""
     weight: float = 0.45
 
     @field_validator("paper", "units", "patterns")
@@ -128,6 +129,10 @@ def load_vocabulary(extra: Path | None, limits: Limits) -> Vocabulary:
         added = load_yaml(extra.read_text(encoding="utf-8-sig"), limits)
         vocabulary = Vocabulary.model_validate(_extended(_shipped(), added or {}))
         for term in vocabulary.settings.values():
+            if not all(pattern.count("{value}") == 1 for pattern in term.patterns):
+                raise ValueError("each of `patterns` must hold {value} once")
+            if term.choices and not term.code:
+                raise ValueError("a setting with `choices` needs a name under `code`")
             for pattern in (any_of(term.paper), any_of(term.units), term.cue, *term.patterns):
                 re.compile(pattern)
     except ValidationError as error:

@@ -25,10 +25,11 @@ SMALL_WORDS = frozenset(
 _OF_ANY_RUN = frozenset(
     re.findall(
         r"\w+",
-        """experiment experiments experimental train training model models data dataset datasets task tasks result results
-        python python3 py sh bash yaml yml json ipynb md main run runs script scripts src config configs examples table
-        figure section appendix hyperparameter hyperparameters parameters setup details implementation method methods
-        gpu gpus cuda output outputs path dir checkpoint checkpoints log logs usage paper learning adam adamw sgd""",
+        """experiment experiments experimental train training model models data dataset datasets task tasks result
+        results python python3 py sh bash yaml yml json ipynb md main run runs script scripts src config configs
+        examples table figure section appendix hyperparameter hyperparameters parameters setup details implementation
+        method methods gpu gpus cuda output outputs path dir checkpoint checkpoints log logs
+        usage paper learning adam adamw sgd""",
     )
 )
 _COUNTS = frozenset(("n", "num", "nb", "number", "max", "total", "count"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from paperaudit.modules.settings.stated.names import SYMBOL, Mention, Names, lowered
 from paperaudit.modules.settings.stated.statement import Statement
@@ -11,18 +12,24 @@ from paperaudit.modules.settings.vocabulary import VALUE
 from paperaudit.modules.settings.words import SMALL_WORDS
 
 _NOUNS = "rate|ratio|probability|factor|coefficient|parameter|value|weight|strength|threshold|norm|size|term|constant"
-_VERBS = "is|are|was|were|set|to|be|as|at|of|fixed|kept|equals?|initially|initiali[sz]ed|chosen|selected|from|in|with"
+_VERBS = (
+    "is|are|was|were|set|to|be|as|at|of|fixed|kept|equals?|initially|initiali[sz]ed|chosen|selected|from|in|with"
+    "|start(?:s|ing|ed)|being|constant|empirically"
+)
 _LINK = re.compile(
-    rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?)?(?:(?: (?:for|of|in|on|during)(?: [^ ,;{VALUE}]+){{1,5}})?"
+    rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?| \([a-z_]{{2,12}}\))?"
+    rf"(?:(?: (?:for|of|in|on|during)(?: [^ ,;{VALUE}]+){{1,5}})?"
     rf"(?: (?:is|are|was|were|to)))?(?: (?:{_VERBS}|an?|the|always|also|only|over|among|between|range|{_NOUNS}))*"
-    rf"(?: \(?{SYMBOL}(?= ?[=∈]))?(?: ?[=:∈≈(])? ?(?P<value>{VALUE})"
+    rf"(?: \(?{SYMBOL}(?= ?[=∈]))?(?: ?[=:∈≈(]|,(?= {VALUE}(?:[,.]| in )))? ?(?P<value>{VALUE})"
 )
 _TIGHT = re.compile(rf"{VALUE}(?:[- ]| \((?:number of )?)$")
 _EQUALS = re.compile(
-    rf"(?<![\w^/+*-])(?P<symbol>{SYMBOL}|[a-z]+(?:_[a-z]+)+)\)?(?: ?[=∈] ?| (?:is |was )?(?:set |fixed )?(?:to|as|is) )$"
+    rf"(?<![\w^/+*-])(?P<symbol>{SYMBOL}|[a-z]+(?:_[a-z]+)+)\)?"
+    r"(?: ?[=∈] ?| (?:is |was )?(?:set |fixed )?(?:to|as|is) )$"
 )
 _NAMED = re.compile(
-    r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}?[A-Za-z-]{3,})(?: set)? (?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
+    r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}?[A-Za-z-]{3,})(?: set)? "
+    r"(?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
 )
 _COUNTED = re.compile(r"[- ](?P<phrase>[A-Za-z-]{3,}(?: [A-Za-z-]{3,}){0,2})")
 _LABEL = re.compile(
@@ -40,9 +47,18 @@ _NOT_A_CHOICE = re.compile(
     r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often|prior work|previous work"
     r"|they|their|originally|without)\b"
 )
-_OF_RESULTS = re.compile(r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b")
+_OF_RESULTS = re.compile(
+    r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b|\bresults \("
+)
+_GOES_ON = re.compile(
+    rf" (?:for|on|in) [^;{VALUE}]{{1,50}}?(?:,|,? and|,? while|,? but)"
+    rf"(?: is| to| of)? (?={VALUE} (?:for|on|in) )"
+)
+_NEGATION = re.compile(r"\b(?:not?|without) ")
+_NONE = re.compile(r"\b(?:no|without|not (?:use|apply))(?: any)? $")
 _SETS_UP = re.compile(
-    r"\b(?:we|our|set|use[sd]?|using|default|fixed|chosen|run|each|total|train\w*|optimi\w+|averag\w+|repeat\w*)\b"
+    r"\b(?:we|our|set|use[sd]?|using|default|fixed|chosen|run|each|total"
+    r"|train\w*|optimi\w+|averag\w+|repeat\w*)\b"
 )
 _OF_DATA = re.compile(r"\b(?:contains?|containing|compris\w+|leaving|there (?:are|were)|shows?|shown|observe)\b")
 _FORMULA = re.compile(rf"[∑∏∫]|[_^]\(\w ?=|{VALUE} ?[/*+^×]")
@@ -94,11 +110,22 @@ class Sentence:
                     doubt = "the number may be no setting"
                 yield replace(free, term=term, value=part, doubt=doubt)
             if at not in bound and (free.name or len(value.numbers) > 3):
-                yield replace(free, doubt=self._doubt(at) or self._unlike_a_setting(free, at))
-        for term, value in self.names.choices(self.text):
+                yield replace(free, doubt=self._doubt(at, len(value.numbers) < 4) or self._unlike_a_setting(free, at))
+        yield from self._switched_off()
+        implied = (self.names.vocabulary.settings[term].implies for terms in bound.values() for term, _ in terms)
+        choices = [choice for text in implied for choice in self.names.choices(text)]
+        for term, value in self.names.choices(self.text) or choices[:1]:
             if re.search(self.names.vocabulary.settings[term].cue, self.lower):
                 doubt = self._doubt(len(self.marked), partial=False)
                 yield Statement(value, self.passage, term, context=self.text, setting_of=hints, doubt=doubt)
+
+    def _switched_off(self) -> Iterator[Statement]:
+        """As in "we use no weight decay", which is often said of one variation."""
+        text = lowered(self.text)
+        for term, start, end in self.names.names(text) if _NEGATION.search(text) else ():
+            if self.names.vocabulary.settings[term].allows(0) and _NONE.search(text, max(start - 16, 0), start):
+                value = Value("none", (0,), "number", start, end)
+                yield Statement(value, self.passage, term, context=self.text, doubt="it may be said of one variation")
 
     def _bindings(self) -> Iterator[tuple[int, str, Value]]:
         """Each value with the setting that it belongs to, the surest reading first."""
@@ -119,6 +146,9 @@ class Sentence:
                     first, *_, last = self._parts(value)
                     yield from ((at, mention.term, first), (at, dict(units)[at], last))
                 yield at, mention.term, value
+                while more := _GOES_ON.match(self.lower, at + 1):  # "0.1 for CIFAR and 0.01 for ImageNet"
+                    at = more.end()
+                    yield at, mention.term, self.values[at]
         units += [(at, mention.term) for mention in mentions if (at := self._value_before(mention)) >= 0]
         yield from ((at, term, self.values[at]) for at, term in units)
 
@@ -129,7 +159,7 @@ class Sentence:
             named = [mention for mention in mentions if done <= mention.start < at]
             done = at
             if value.kind != "number" and len(named) == len(value.numbers) == len({item.term for item in named}):
-                gaps = [self.lower[left.end : right.start] for left, right in zip(named, named[1:], strict=False)]
+                gaps = [self.lower[left.end : right.start] for left, right in pairwise(named)]
                 if all(re.fullmatch(r"(?: \S+)?,? (?:and )?(?:the )?(?:\w+ )?", gap) for gap in gaps):
                     yield from ((at, item.term, part) for item, part in zip(named, self._parts(value), strict=False))
 

@@ -16,7 +16,10 @@ from paperaudit.modules.settings.vocabulary import Vocabulary
 _OF_OTHERS = re.compile(
     r"related|background|prior work|previous work|introduction|conclusion|preliminar|proof", re.IGNORECASE
 )
-_DEVICES = re.compile(r"(\w+)(?: ?[×x])? (?:[A-Z0-9][\w-]* ){0,4}(?:GPU|TPU|gpu|[AVH]100|device|core|node|worker)s?\b")
+_DEVICES = re.compile(
+    r"\b(\d+|two|four|six|eight|sixteen)(?: ?[×x] ?| )(?:[A-Z0-9][\w-]* ){0,5}"
+    r"(?:GPU|TPU|gpu|[AVH]100|device|core|node|worker)s?\b"
+)
 _COINED = re.compile(r"\b[A-Z][a-z]*[A-Z]\w*")
 _OWN_NAMES = 2
 _AROUND = 60

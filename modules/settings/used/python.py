@@ -19,6 +19,7 @@ _LAST_NAME = re.compile(r"""(\w+)(?:["']\])?$""")
 _DECLARES = frozenset(("add_argument", "add_option", "option", "add_arg"))
 _DEFAULTS = frozenset(("get", "pop", "setdefault", "getattr", "getenv"))
 _WRAPPERS = frozenset(("field", "Field", "Option", "Argument"))
+_RANGE = re.compile(r"(?:tqdm\()?[tx]?range\((?:\w+, ?)?([^,()]+?)(?: ?\+ ?1)?\)\)?")
 _COMMENT = re.compile(r"#([^'\"]*)$")
 
 
@@ -121,9 +122,9 @@ class _Reader:
     def loop(self, node: Node) -> None:
         """`for epoch in range(90)` says how many epochs there are."""
         target, values = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if target and values and target.type == "identifier":
-            counted = "n_" if _text(values).startswith("range(") else ""
-            self.add(self.site(counted + _text(target), values, Source.VARIABLE))
+        if target and target.type == "identifier" and (site := self.site(_text(target), values, Source.VARIABLE)):
+            counted = _RANGE.fullmatch(site.written)
+            self.add(replace(site, name=f"n_{site.name}", written=counted[1]) if counted else site)
 
     def function(self, node: Node) -> None:
         owner, names = _function_name(node), []

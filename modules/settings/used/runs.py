@@ -15,6 +15,7 @@ _STARTS_ITSELF = re.compile(r"^(?:if __\w+__|for |while |with |[\w.]+\(|[\w., ]+
 _NO_RUN = re.compile(r"(?:pip3?|conda|mamba|git|wget|curl|cd|export|source|docker|cmake)\s")
 _TRIAL = re.compile(r"\b(?:debug\w*|smoke|sanity|quick|toy|dry.run|demo|your own|custom)\b", re.IGNORECASE)
 _NAME_OF_VALUE = re.compile(r"(?<!\S)--?[\w.-]++(?:=| +(?=[^\s-]))")
+_HYDRA = re.compile(r"""config_name ?= ?["']([\w./-]+)""")
 _LINES_OF_HEADING = 60
 
 
@@ -49,12 +50,30 @@ class _Finder:
             file.path: file for file in repo.files if counts(file) and file.language not in ("shell", "make")
         }
         self._code = frozenset(path for path, file in self._files.items() if file.language in CODE_LANGUAGES)
+        self._near: dict[str, frozenset[str]] = {}
         self._closures: dict[str, frozenset[str]] = {}
 
     def _reach(self, path: str) -> frozenset[str]:
         if path not in self._closures:
-            self._closures[path] = frozenset(self._links.closure([path]) & self._files.keys())
+            self._closures[path] = frozenset(
+                self._links.closure([path, *self._default_configs(path)]) & self._files.keys()
+            )
         return self._closures[path]
+
+    def _default_configs(self, path: str) -> set[str]:
+        """Hydra names a program's config file without its ending."""
+        names = _HYDRA.findall(self._files[path].text) if self._files[path].language == "python" else []
+        named = Command(text=" ".join(names), path=path, line=1, end_line=1)
+        return self._links.named_by(named) - self._code if names else set()
+
+    def _code_near(self, path: str) -> frozenset[str]:
+        """What may read a config file: the code under the nearest folder that has any, and what that leads to."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._near:
+            code = [other for other in self._code if other.startswith(f"{folder}/") or not folder]
+            near = self._code.intersection(self._links.closure(code))
+            self._near[folder] = near if code or not folder else self._code_near(folder)
+        return self._near[folder]
 
     def commanded(self, command: Command) -> Run | None:
         file = self._repo.by_path[command.path]
@@ -76,7 +95,7 @@ class _Finder:
         # A file that includes another leads to more files, and overrides it.
         ranks = {path: len(self._reach(path)) + len(self._files) * (path in chosen) for path in files - self._code}
         if len(configs) == len(named):
-            files |= self._code
+            files |= self._code_near(named[0])
         return Run(files, scope_words(words), command, flags, ranks, 1 if command else -is_notebook(named[0]))
 
     def others(self, reached: frozenset[str]) -> Iterator[Run]:
