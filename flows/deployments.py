@@ -20,6 +20,7 @@ from prefect.types.entrypoint import EntrypointType
 from paperaudit.flows import server
 from paperaudit.flows.audit import audit_flow
 from paperaudit.flows.conference import conference_flow
+from paperaudit.flows.reproduce import open_gates, reproduce_flow
 from paperaudit.flows.runtime import use_own_server
 from paperaudit.modules.conference.sources import rooted
 from paperaudit.modules.config.conference import Served
@@ -36,9 +37,10 @@ _POLL_SECONDS = 2
 
 @flow(name="audit", flow_run_name=lambda: _paper_name())
 def served_audit(paper: str, out: str, code: str | None = None, config: str | None = None) -> None:
-    """Audit one paper. Paths are those of the machine that serves."""
-    settings = load_config(Path(config) if config else None)
-    audit_flow.fn(Request(paper=paper, code=code or None, config=settings, out=Path(out).expanduser().absolute()))
+    """Audit one paper, and open a gate for each entry of its plan. Paths are those of the machine that serves."""
+    config_file, folder = Path(config) if config else None, Path(out).expanduser().absolute()
+    audit_flow.fn(Request(paper=paper, code=code or None, config=load_config(config_file), out=folder))
+    open_gates(folder, config_file)
 
 
 def _paper_name() -> str:
@@ -62,8 +64,6 @@ def serve(config: Path | None, port: int, ready: Callable[[str], None]) -> None:
 
 
 def deployments(config: Path | None) -> list[RunnerDeployment]:
-    from paperaudit.flows.reproduce import reproduce_flow
-
     settings = load_config(config)
     steps_for(settings.checks)
     defaults = {"config": config and str(config)}
