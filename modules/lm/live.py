@@ -1,5 +1,7 @@
 """One request to a model's provider, with bounded retries."""
 
+import json
+import logging
 import os
 import time
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from paperaudit.modules.lm.reply import Reply, refusal
 _PASSING = (dspy.LMRateLimitError, dspy.LMServerError, dspy.LMTransportError, dspy.LMTimeoutError)
 # DSPy's table does not know the models behind these, and would silently send them no schema.
 _TAKE_SCHEMAS = ("ollama", "ollama_chat", "hosted_vllm", "openrouter")
+logging.getLogger("dspy.clients.lm").setLevel(logging.ERROR)  # it warns of cut answers, which are asked again
 
 
 def send(choice: Choice, question: Question, config: ModelConfig, wait_turn: Callable[[], None]) -> Reply:
@@ -58,7 +61,9 @@ def _once(choice: Choice, question: Question, timeout: float) -> Reply:
         body["response_format"] = {"type": "json_object"}
     with dspy.context(disable_history=True):
         response = lm(request_from_openai_chat(body))
-    text = "".join(part.text for part in response.message.parts if part.type == "text")
+    # Where a schema has a flag or a choice at its top level, DSPy hands back the parsed value.
+    parts = [part for part in response.message.parts if part.type in ("text", "data")]
+    text = "".join(part.text if part.type == "text" else json.dumps(part.value) for part in parts)
     return Reply(
         text=text,
         cut=response.finish_reason == "length",

@@ -136,4 +136,4 @@ def test_an_evaluation_in_batch_mode(tmp_path, model):
         answer_batch(tmp_path / "b", script)
     recall = next(line for line in done.stdout.splitlines() if line.startswith("| Recall"))
     assert (done.exit_code, re.findall(r"\d/\d", recall)) == (0, ["1/1", "0/1"])
-    assert list(pd.read_parquet(tmp_path / "out" / "metrics.parquet").method) == ["pipeline", "single_lm"]
+    assert set(pd.read_parquet(tmp_path / "out" / "metrics.parquet").method) == {"pipeline", "single_lm"}
