@@ -112,7 +112,8 @@ class Judge:
 
     def judge(self, statement: Statement) -> Judgement:
         found = self._found[statement]
-        uses = self._in_scope(statement)
+        runs = self._best_runs(statement)
+        uses = [use for use in found.named if use.run in runs]
         if agreeing := [use for use in uses if use in found.agreeing]:
             return Judgement(statement, "matched", tuple(agreeing))
         suspects = self._suspects(statement, uses)
@@ -134,8 +135,8 @@ class Judge:
         sure = named and placed and unexplained == suspects and unexplained[0].run.standing >= 0
         return Judgement(statement, "mismatch", tuple(unexplained), sure=sure)
 
-    def _in_scope(self, statement: Statement) -> list[Use]:
-        """The uses in the runs that fit the statement best. In a close contest, a run that agrees wins."""
+    def _best_runs(self, statement: Statement) -> set[Run]:
+        """The runs that fit the statement best. In a close contest, a run that agrees wins."""
         found = self._found[statement]
         agreeing = {use.run for use in found.agreeing}
 
@@ -145,7 +146,7 @@ class Judge:
 
         ranks = {run: rank(run) for run in {use.run for use in found.named}}
         best = max(ranks.values(), default=None)
-        return [use for use in found.named if ranks[use.run] == best]
+        return {run for run in ranks if ranks[run] == best}
 
     def _suspects(self, statement: Statement, uses: list[Use]) -> list[Use]:
         """The uses that the statement most likely means."""
@@ -186,7 +187,7 @@ class Judge:
         scope = () if fit.named or fit.support > 0 else scope_words(statement.scope)
         if scope and (fit.support < 0 or not any(word in self._used.text for word in scope)):
             return "no run was found for its scope"
-        placed = fit.support >= -statement.tabular if fit.named else fit.circumstantial >= _CLEAR_LEAD
+        placed = fit.named + fit.support > 0 if fit.named else fit.circumstantial >= _CLEAR_LEAD
         if not placed and self._rivals(statement, suspects[0]):
             return "the paper gives several values, and no run was found for this one"
         chosen = statement.value.text
@@ -212,7 +213,8 @@ class Judge:
         if not statement.term and len(use.numbers) == 1 and use.numbers[0] in self._numbers and not placed:
             return True
         for other in self._rivals(statement, use):
-            if (fit.named or not self._found[other].agreeing) and self._scopes.fit(other, use.run) > fit:
+            better = (fit.named or not self._found[other].agreeing) and self._scopes.fit(other, use.run) > fit
+            if better and use.run in self._best_runs(other):
                 return True
         words = set(self._vocabulary.words(f"{statement.name} {use.site.name}"))
         texts = [] if placed or len(use.numbers) > 1 else self._stated.words_around(use.numbers[0])

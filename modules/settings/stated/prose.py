@@ -48,7 +48,8 @@ _NOT_A_CHOICE = re.compile(
     r"|they|their|originally|without)\b"
 )
 _OF_RESULTS = re.compile(
-    r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b|\bresults \("
+    r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b"
+    r"|\bresults \("
 )
 _GOES_ON = re.compile(
     rf" (?:for|on|in) [^;{VALUE}]{{1,50}}?(?:,|,? and|,? while|,? but)"
