@@ -19,7 +19,7 @@ def draft(case: Case, repo: Repo) -> Finding:
     search = [Turn(speaker="search", text=case.search)] if case.match == "unfound" else []
     return Finding(
         check="code",
-        rule=case.type,
+        rule=case.type.replace("_", "-"),
         type=case.type,
         severity="error" if _sure(case, repo) else "warning",
         source="model",

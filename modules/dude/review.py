@@ -86,7 +86,7 @@ def _folded(minor: Sequence[Finding]) -> list[Finding]:
             side = CodeEvidence if kind == "paper_omission" else PaperEvidence
             evidence = [next(item for item in finding.evidence if isinstance(item, side)) for finding in group]
             changes = {
-                "rule": f"minor_{kind}s",
+                "rule": f"minor_{kind}s".replace("_", "-"),
                 "observation": f"{len(group)} minor {what}. {items}",
                 "suggestion": fix,
             }

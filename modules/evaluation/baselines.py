@@ -48,7 +48,7 @@ def _finding(context: Context, item: Discrepancy, rank: int) -> Finding:
     quote = context.anchors.find(item.quote)
     return Finding(
         check="baseline",
-        rule=item.type,
+        rule=item.type.replace("_", "-"),
         type=item.type,
         severity="warning",
         source="model",

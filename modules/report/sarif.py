@@ -40,7 +40,7 @@ def sarif(audit: Audit, locations: Locations) -> str:
 
 
 def _rule(check: str, rule: str | None = None) -> Json:
-    title = f"{check.capitalize()}: {rule.replace('_', ' ')}" if rule else check.capitalize()
+    title = f"{check.capitalize()}: {rule}" if rule else check.capitalize()
     entry = f"{{check: {check}, rule: {rule}}}" if rule else f"{{check: {check}}}"
     return {
         "id": f"{check}/{rule}" if rule else check,

@@ -37,7 +37,7 @@ def tally(findings: Sequence[Finding]) -> str:
 
 
 def kind(finding: Finding) -> str:
-    return f"{finding.check}, {(finding.type or finding.rule).replace('_', ' ')}"
+    return f"{finding.check}, {finding.type.replace('_', ' ') if finding.type else finding.rule}"
 
 
 def spending(usage: Usage) -> str:

@@ -184,7 +184,7 @@ def test_without_the_filter_an_irrelevant_detail_is_reported():
 def test_minor_omissions_fold_into_one_finding():
     sceptic = {"rulings": [ruling("f1", impact="minor"), ruling("f2", impact="minor")]}
     [finding] = from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings
-    assert (finding.rule, [item.line for item in finding.evidence]) == ("minor_paper_omissions", [2, 3])
+    assert (finding.rule, [item.line for item in finding.evidence]) == ("minor-paper-omissions", [2, 3])
 
 
 @pytest.mark.parametrize("sceptic", [True, False])

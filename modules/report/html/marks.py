@@ -113,8 +113,6 @@ def _quoted(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheets: Se
     rest = "".join(squash(passage.text) for passage in passages)[sum(len(word.text) for word in words) :]
     overleaf = _reading(rest, _words(sheets[1])) if len(rest) >= _SHORTEST_REST and len(sheets) > 1 else []
     lines = [_Word(sheet.number, row, box, "") for row, box in enumerate(boxes)] + overleaf
-    if all((start, end) == (0, len(paper.passages[index].text)) for index, start, end in pieces):
-        return lines
     return _reading(squash(item.quote), words + overleaf) or lines
 
 
