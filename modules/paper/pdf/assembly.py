@@ -10,6 +10,7 @@ from paperaudit.modules.paper.pdf.floats import Float
 from paperaudit.modules.paper.pdf.joining import Vocabulary, join
 from paperaudit.modules.paper.pdf.lines import Line
 from paperaudit.modules.paper.pdf.outline import Heading
+from paperaudit.modules.paper.pdf.sheets import Sheet
 from paperaudit.modules.paper.references import parse_reference
 from paperaudit.modules.paper.sentences import split_sentences
 from paperaudit.modules.records.paper import (
@@ -29,7 +30,8 @@ _STACKED_BARS = re.compile(r"([‖|])(?: ?\1){2,}")
 
 
 class Assembly:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, sheets: list[Sheet]) -> None:
+        self._sheets = sheets
         self._vocabulary = vocabulary
         self.sections: list[Section] = []
         self.passages: list[Passage] = []
@@ -83,7 +85,7 @@ class Assembly:
             caption=self.sentences(found.caption, "caption"),
             passage=first,
             page=found.caption[0].page,
-            bbox=rounded(found.box) if found.box else None,
+            bbox=rounded(self._sheets[found.caption[0].page - 1].displayed(found.box)) if found.box else None,
         )
         if found.kind == "table":
             self.tables.append(Table(**dict(figure), rows=self._rows(found.content)))
@@ -101,5 +103,7 @@ class Assembly:
         return tuple(rows)
 
     def _add(self, text: str, kind: PassageKind, place: Place) -> None:
+        if place.page and (sheet := self._sheets[place.page - 1]).turn:
+            place = Place(page=place.page, boxes=tuple(rounded(sheet.displayed(box)) for box in place.boxes))
         section = len(self.sections) - 1 if self.sections else None
         self.passages.append(Passage(text=text, kind=kind, section=section, place=place))

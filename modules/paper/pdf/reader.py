@@ -16,14 +16,19 @@ from paperaudit.modules.records.base import digest
 from paperaudit.modules.records.paper import Page, Paper, Passage, Place
 from paperaudit.modules.sources.text import MB
 
+_TAIL = 4_096
+
 
 def read_pdf(path: Path, limits: Limits) -> Paper:
-    sheets, links, size = [], [], 0
+    sheets, formats, links, size = [], [], [], 0
     with opened(path) as document:
+        if document.is_repaired and b"%%EOF" not in path.read_bytes()[-_TAIL:]:
+            raise InputError(f"{path} is cut short. Download or export it again.")
         if document.page_count > limits.pages:
             raise InputError(f"{path} has over {limits.pages} pages. Give the paper alone, or raise limits.pages.")
         stated_title = (document.metadata or {}).get("title", "")
         for number, page in enumerate(document.pages(), 1):
+            formats.append(Page(number=number, width=page.rect.width, height=page.rect.height))
             sheets.append(read_sheet(page, number))
             links += web_links(page)
             size += sum(len(run.text) for run in sheets[-1].runs + sheets[-1].hidden)
@@ -44,7 +49,7 @@ def read_pdf(path: Path, limits: Limits) -> Paper:
         tables=tuple(assembly.tables),
         equations=tuple(assembly.equations),
         references=tuple(assembly.references),
-        pages=tuple(Page(number=sheet.number, width=sheet.width, height=sheet.height) for sheet in sheets),
+        pages=tuple(formats),
         hidden=tuple(passage for sheet in sheets for passage in _hidden(sheet)),
         links=tuple(dict.fromkeys(links)),
     )
@@ -67,7 +72,7 @@ def _hidden(sheet: Sheet) -> list[Passage]:
         Passage(
             text=" ".join(line.text for line in block),
             kind="other",
-            place=Place(page=sheet.number, boxes=tuple(rounded(line.box) for line in block)),
+            place=Place(page=sheet.number, boxes=tuple(rounded(sheet.displayed(line.box)) for line in block)),
         )
         for block in blocks
     ]

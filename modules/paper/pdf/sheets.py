@@ -1,7 +1,9 @@
 """What is drawn on a page: runs of text in the order of drawing, and the boxes of graphics."""
 
+import math
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -17,6 +19,7 @@ _GRAPHICS = _CLIPPED | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_IMAG
 _IMAGE_BLOCK = 1
 _SMALLEST_VISIBLE = 2.0
 _LIGHT = 0xE0
+_FEWEST_SIDEWAYS = 50
 _FAINT = 16
 _BACKGROUND_PIXELS = 800
 _WORDS = re.compile(r"\S+(?:\s{1,2}\S+)*")
@@ -56,16 +59,38 @@ class Sheet:
     width: float
     height: float
     runs: list[Run] = field(default_factory=list)
-    turned: list[tuple[str, Box]] = field(default_factory=list)
-    """Text that does not run from left to right: the labels of axes, stamps and watermarks."""
+    sideways: Counter[int] = field(default_factory=Counter)
+    """How many characters each turn, in degrees, would set upright. Labels of axes and stamps are left unread."""
+    turn: int = 0
+    """By how much the page was turned to be read."""
     hidden: list[Run] = field(default_factory=list)
     drawings: list[Box] = field(default_factory=list)
     images: list[Box] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)
     """The drawings that are horizontal lines."""
 
+    def displayed(self, box: Box) -> Box:
+        """Where the box lies on the page as a viewer shows it."""
+        left, top, right, bottom = box
+        if self.turn == 90:
+            return top, self.width - right, bottom, self.width - left
+        if self.turn == 180:
+            return self.width - right, self.height - bottom, self.width - left, self.height - top
+        return (self.height - bottom, left, self.height - top, right) if self.turn else box
+
 
 def read_sheet(page: pymupdf.Page, number: int) -> Sheet:
+    """A page that is printed sideways, as a wide table is, is turned first."""
+    sheet = _read(page, number)
+    upright = sum(len(run.text) for run in sheet.runs)
+    for turn, count in sheet.sideways.most_common(1):
+        if count > 2 * upright + _FEWEST_SIDEWAYS:
+            page.set_rotation((page.rotation + turn) % 360)
+            return replace(_read(page, number), turn=turn)
+    return sheet
+
+
+def _read(page: pymupdf.Page, number: int) -> Sheet:
     content = page.get_displaylist(annots=False)
     sheet = Sheet(number, page.rect.width, page.rect.height)
     for left, top, right, bottom, _, _, kind in pymupdf.TextPage(content.get_textpage(_GRAPHICS)).extractBLOCKS():
@@ -77,8 +102,9 @@ def read_sheet(page: pymupdf.Page, number: int) -> Sheet:
     for block in pymupdf.TextPage(content.get_textpage(_TEXT)).extractDICT()["blocks"]:
         for line in block["lines"]:
             if line["dir"][0] < 0.99:
-                if text := "".join(span["text"] for span in line["spans"] if eye.sees(span)).strip():
-                    sheet.turned.append((legible(text), line["bbox"]))
+                turn = round(-math.degrees(math.atan2(line["dir"][1], line["dir"][0]))) % 360
+                if turn % 90 == 0:
+                    sheet.sideways[turn] += sum(len(span["text"]) for span in line["spans"])
                 continue
             for span in line["spans"]:
                 text = span["text"]

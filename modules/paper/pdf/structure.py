@@ -33,7 +33,7 @@ def assemble(pages: list[list[Line]], sheets: list[Sheet], stated_title: str) ->
         for note in find_footnotes(page, sheet.height, layout)
         if note[0] not in listed or note[0].text[0] == "^"
     ]
-    writer = _Writer(Assembly(Vocabulary(lines)), lines, floats, notes)
+    writer = _Writer(Assembly(Vocabulary(lines), sheets), lines, floats, notes)
     writer.assembly.whole(title, "title")
     for heading, own in sections:
         writer.section(heading, own, layout)

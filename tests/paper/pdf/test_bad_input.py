@@ -38,6 +38,7 @@ def encrypted(password):
         (scan, "may be a scan"),
         (lambda: encrypted("secret"), "is encrypted"),
         (lambda: b"", "is empty"),
+        (lambda: Sheets().prose().turn().prose().document.tobytes()[:-300], "cut short"),
         (lambda: b"<html>Please sign in</html>", "not a PDF"),
         (lambda: b"%PDF-1.7\nnothing more", "too damaged"),
     ],

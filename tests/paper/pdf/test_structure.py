@@ -55,3 +55,15 @@ def test_an_equation_has_its_number_on_either_side(tmp_path, parts):
     (equation,) = paper.equations
     assert equation.number == "3"
     assert "y = a + b" in paper.passages[equation.passage].text
+
+
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_a_sideways_table_is_read_and_placed_as_it_is_displayed(tmp_path, turn):
+    wide = Sheets().turn().table("Table 1: Heights at all of the gauges.", [["Gauge", "10.5", "11.5"]] * 4)
+    sheets = Sheets().prose().turn()
+    sheets.page.show_pdf_page(sheets.page.rect, wide.document, 1, rotate=turn)
+    paper = sheets.read(tmp_path)
+    (table,) = paper.tables
+    assert (len(table.rows), paper.pages[1].width) == (4, 612)
+    assert sheets.page.get_textbox(paper.passages[table.passage].place.boxes[0]).strip() == table.caption
+    assert sheets.page.get_textbox(table.bbox).count("Gauge") == 4
