@@ -30,12 +30,11 @@ _flow = partial(flow, name="audit", task_runner=ThreadPoolTaskRunner(_MOST_TASKS
 def audit_flow(request: Request) -> Audit:
     validate(request)
     read = task(
-        lambda: read_isolated(request),
         name="read",
         cache_policy=NO_CACHE,
         retries=request.config.task_retries,
         retry_condition_fn=lambda task, task_run, state: isinstance(state.data, UnavailableError),
-    )
+    )(lambda: read_isolated(request))
     return _audit(request, *read())
 
 
@@ -49,7 +48,8 @@ def run_audit(request: Request) -> Audit:
     def checks() -> Audit:
         return _audit(request, paper, repo)
 
-    return checks()
+    audit: Audit = checks()
+    return audit
 
 
 def _audit(request: Request, paper: Paper, repo: Repo | None) -> Audit:
@@ -57,6 +57,6 @@ def _audit(request: Request, paper: Paper, repo: Repo | None) -> Audit:
         bundle = assemble(request, paper, repo, run_as_tasks(context))
     if out := request.out:
         draw = partial(isolated, publish, bundle, out, limits=request.config.limits, name=request.paper)
-        bundle = task(lambda: draw(), name="publish", cache_policy=NO_CACHE)()
+        bundle = task(name="publish", cache_policy=NO_CACHE)(lambda: draw())()
     attach(bundle.audit)
     return bundle.audit

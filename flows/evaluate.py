@@ -32,7 +32,7 @@ def run_evaluation(
         return outcomes
 
     def submit(pair: Pair, shared: Path) -> PrefectFuture[list[Outcome]]:
-        return task(lambda: one(pair, shared), name="pair", task_run_name=pair.id, cache_policy=NO_CACHE).submit()
+        return task(name="pair", task_run_name=pair.id, cache_policy=NO_CACHE)(lambda: one(pair, shared)).submit()
 
     @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(_PAIRS_AT_ONCE), persist_result=False)
     def evaluate() -> tuple[list[Outcome], str | None]:

@@ -56,14 +56,13 @@ class _StepRun:
         config = self._context.config
         # The task takes no arguments, since Prefect would walk through the whole paper in search of futures.
         run: Any = task(
-            lambda: self._run(),
             name=self._step.name,
             retries=0 if config.model.batch else config.task_retries,
             retry_condition_fn=lambda task, task_run, state: isinstance(state.data, StepFailedError),
             cache_key_fn=lambda *_: step_key(self._step, self._context, self._earlier()),
             cache_expiration=_CACHE_LIFE,
             persist_result=True,
-        )
+        )(lambda: self._run())
         future: PrefectFuture[Result] = run.submit(
             wait_for=[allow_failure(earlier.future) for earlier in self._before.values() if earlier.future]
         )
