@@ -1,13 +1,14 @@
 """Faults that the reference list shows by itself: repeats, impossible years and malformed identifiers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.findings import entry_quote, finding
-from paperaudit.modules.citations.names import family_name
+from paperaudit.modules.citations.names import named_in, words_of
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.paper import Paper, Reference
 
@@ -23,12 +24,14 @@ _FIRST_NUMBERED, _FIRST_FIVE_DIGITS = "0704", "1501"
 
 
 def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    seen: dict[tuple[str, str], Reference] = {}
+    seen: dict[str, list[Reference]] = defaultdict(list)
     for reference in paper.references:
         if (quote := entry_quote(reference, anchors)) is None:
             continue
-        first = seen.setdefault(key, reference) if (key := _identity(reference)) else reference
-        if first is not reference and (earlier := entry_quote(first, anchors)):
+        namesakes = seen[key] if (key := _identity(reference)) else []
+        first = next((other for other in namesakes if _same_first_author(reference, other)), None)
+        namesakes.append(reference)
+        if first and (earlier := entry_quote(first, anchors)):
             said = f"“{reference.title}” is listed twice."
             yield finding("duplicate_reference", said, "Keep one entry, and cite it throughout.", quote, earlier)
         if _in_the_future(reference):
@@ -37,14 +40,19 @@ def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             yield finding("malformed_identifier", fault, "Copy the identifier from the work's own page.", quote)
 
 
-def _identity(reference: Reference) -> tuple[str, str] | None:
-    """Title and first author. Volumes, chapters and editions of one book are entries of their own."""
+def _identity(reference: Reference) -> str | None:
+    """The title. Volumes, chapters and editions of one book are entries of their own."""
     title = squash(reference.title or "")
     if len(title) < _SHORTEST_TITLE or not reference.authors:
         return None
     rest = reference.text.replace(reference.title or "", "")
     part = squash(rest) if _PART.search(rest) and not re.search(r"\b(?:pp|pages)\b|\d[–-]\d", rest) else ""
-    return title + part, "".join(family_name(reference.authors[0]))
+    return title + part
+
+
+def _same_first_author(one: Reference, other: Reference) -> bool:
+    first, second = one.authors[0], other.authors[0]
+    return named_in(first, words_of(second)) or named_in(second, words_of(first))
 
 
 def _in_the_future(reference: Reference) -> bool:

@@ -8,17 +8,18 @@ import re
 from collections.abc import Sequence
 
 from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.findings import entry_quote, finding
 from paperaudit.modules.citations.legibility import is_complete
 from paperaudit.modules.citations.mentions import Named, Numbered, named, numbered
-from paperaudit.modules.citations.names import family_name
+from paperaudit.modules.citations.names import family_name, letters_of
 from paperaudit.modules.records.paper import Paper, Reference
 from paperaudit.modules.records.result import Result
 
 _MOST_UNLINKED = 0.2
 _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
+_INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
+"""BibTeX cites "Anu P S" as "S et al."."""
 
 
 def link_citations(paper: Paper, anchors: PaperAnchors) -> Result:
@@ -77,13 +78,13 @@ def _list_goes_on(paper: Paper, last: int) -> bool:
 
 def _by_name(paper: Paper) -> Links:
     mentions = list(named(paper))
-    entries = [squash(text) for text in _list_texts(paper)]
+    entries = [letters_of(text) for text in _list_texts(paper)]
     unlisted: dict[str, Numbered | Named] = {}
     for mention in mentions:
         if mention.sure and (observation := _unlisted(mention, entries)):
             unlisted.setdefault(observation, mention)
-    body = squash(_body(paper))
-    uncited = [reference for reference in paper.references if not _author_appears(reference, body)]
+    body, initials = letters_of(_body(paper)), set(_INITIAL_AS_NAME.findall(_body(paper)))
+    uncited = [reference for reference in paper.references if not _author_appears(reference, body, initials)]
     cited = len({(mention.name, mention.year) for mention in mentions})
     stray = [mention for mention in numbered(paper) if mention.sure and len(mention.numbers) == 1]
     if len({mention.numbers for mention in stray}) >= _FEWEST_STRAY_NUMBERS:
@@ -100,7 +101,7 @@ def _list_texts(paper: Paper) -> list[str]:
 
 
 def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:
-    name = squash(mention.name)
+    name = letters_of(mention.name)
     with_name = [at for at, entry in enumerate(entries) if name in entry]
     if not with_name:
         return f"{mention.text} is cited, but no entry names {mention.name}."
@@ -111,11 +112,11 @@ def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:
     return None
 
 
-def _author_appears(reference: Reference, body: str) -> bool:
+def _author_appears(reference: Reference, body: str, initials: set[str]) -> bool:
     """Generous, as an entry whose first author cannot be told is not to be accused."""
-    if not is_complete(reference):
+    if not is_complete(reference) or initials & set(re.findall(r"\w+", reference.authors[0])):
         return True
-    names = [*family_name(reference.authors[0]), squash(reference.label or "")]
+    names = [*family_name(reference.authors[0]), letters_of(reference.label or "")]
     return not any(names) or any(name in body for name in names if name)
 
 

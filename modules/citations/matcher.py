@@ -9,6 +9,7 @@ from typing import Literal
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.compare import Comparison, Field, cites_preprint, claims_venue, compare
 from paperaudit.modules.citations.legibility import is_complete
+from paperaudit.modules.citations.venues import known_venues
 from paperaudit.modules.errors import UnavailableError
 from paperaudit.modules.lookup.arxiv import arxiv_id
 from paperaudit.modules.lookup.interface import Catalogue, Work
@@ -142,7 +143,7 @@ def _by_title(reference: Reference, replies: _Replies) -> Lookup:
         return Lookup(reference, "unavailable", reason="; ".join(replies.failures) or "fewer than two catalogues")
     if any(one.same_title for one in ranked):
         return Lookup(reference, "unavailable", reason="the records of it are inconclusive", candidates=near)
-    if not _should_be_catalogued(reference):
+    if not (_should_be_catalogued(reference) or _is_at_a_known_venue(reference)):
         return Lookup(reference, "unavailable", reason="catalogues do not list works of its kind")
     return Lookup(reference, "not_found", reason=", ".join(replies.answered), candidates=near)
 
@@ -186,6 +187,12 @@ def _with_identifier(lookup: Lookup, replies: _Replies) -> Lookup:
 def _cut_or_run_on(cited: str, recorded: str) -> bool:
     """What a line break in a PDF does to a DOI."""
     return squash(cited).startswith(squash(recorded)) or squash(recorded).startswith(squash(cited))
+
+
+def _is_at_a_known_venue(reference: Reference) -> bool:
+    """However short its title, a paper at one of these venues is in the catalogues."""
+    listed = known_venues(reference.venue or "") and "workshop" not in reference.text.lower()
+    return bool(listed) and is_complete(reference) and not _UNCATALOGUED.search(reference.text)
 
 
 def _should_be_catalogued(reference: Reference) -> bool:

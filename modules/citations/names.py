@@ -18,8 +18,13 @@ _SHORTEST_INEXACT = 4
 _MOST_PARTS = 5
 
 
+def letters_of(text: str) -> str:
+    """Also without the marks that are part of a letter, as in "ø"."""
+    return squash(text.lower().translate(_PLAIN))
+
+
 def words_of(text: str) -> list[str]:
-    words = (squash(word.lower().translate(_PLAIN)) for word in re.split(r"[\s,.;:()\[\]‐–-]+", text))
+    words = (letters_of(word) for word in re.split(r"[\s,.;:()\[\]‐–-]+", text))
     return [word for word in words if len(word) > 1 and word not in _PARTICLES]
 
 

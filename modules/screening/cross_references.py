@@ -84,13 +84,18 @@ def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) 
     alone = [(kind, item) for kind, item in floats if item.number and not _is_mentioned(kind, item, found)]
     # An unresolved reference may be the very mention that is missing.
     if alone and not any("??" in passage.text for passage in paper.passages):
-        names = ", ".join(f"{kind} {item.number}" for kind, item in alone)
+        names = ", ".join(_name(kind, item) for kind, item in alone)
         yield UNMENTIONED.finding(
             "",
             f"The text never refers by number to {names}.",
             "Refer to each where it is discussed, or remove it.",
             *(_caption(paper, anchors, item) for _, item in alone[:MOST_LISTED]),
         )
+
+
+def _name(kind: str, item: Figure) -> str:
+    series, _, number = item.number.rpartition(" ")
+    return f"{series} {kind} {number}".lstrip()
 
 
 def _is_mentioned(kind: str, item: Figure, found: Sequence[Mention]) -> bool:

@@ -12,9 +12,13 @@ DOUBLED = Rule("writing", "doubled-word", "error", 0.1)
 GRAMMAR = Rule("writing", "grammar", "error", 0.1)
 
 _SMALL_WORDS = "the|an|of|to|in|on|for|and|or|with|by|from|as|at|we|our|are|be|was|were|has|have|this|which|can"
-_DOUBLED = re.compile(rf"(?<!\S)((?i:{_SMALL_WORDS})(?: [a-z]{{2,}})?) (?i:\1)(?= [A-Za-z]{{2}})")
+_DOUBLED = re.compile(rf"(?<!\S)((?i:{_SMALL_WORDS})(?: [a-z]{{2,}})?) (?i:\1)(?= ([A-Za-z]+))")
 # "Logged in in May" and "turned on on entry" are sound.
 _PARTICLE = re.compile(r"\b(?:log|sign|check|fill|plug|zoom|turn|switch|opt|built|interest|train|work|rel|focus)\w* $")
+# So are "in in vitro assays" and "on on policy data", where the second begins a term.
+_LATIN = ("silico", "vivo", "vitro", "situ", "utero")
+_DETERMINERS = ("the", "an", "this", "these", "our", "each", "all", "both", "which")
+_TERM_USES = 4
 _VOWEL_SOUND = r"(?!eu|ew|on[ce]|oui|a[nr]d\b|are\b|also\b|at\b|as\b|i[fnst]\b|o[fnr]\b)[aeio]"
 _CONSONANT_SOUND = r"(?:[bcdgjkpqtvwyz]|[flmnrs][aeiouy]|s[chmpt][aeiou]|str|f[lr][aeiou])"
 _ARTICLE = re.compile(rf"(?<=[a-z,] )(?:a (?={_VOWEL_SOUND})|an (?={_CONSONANT_SOUND}))([a-z]{{4,}})(?= [a-z]|[.,])")
@@ -32,8 +36,10 @@ _MODAL = re.compile(
 def ungrammatical(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     passages = list(prose(paper))
     following = [word for _, text in passages for word in _AFTER_ARTICLE.findall(text)]
+    whole = " ".join(text for _, text in passages).lower().replace("-", " ")
     for index, text in passages:
-        for rule, match, observation, suggestion in (*_doubled(text), *_articles(text, following), *_modals(text)):
+        slips = (*_doubled(text, whole), *_articles(text, following), *_modals(text))
+        for rule, match, observation, suggestion in slips:
             if not is_quoted(match):
                 yield rule.finding(match[0], observation, suggestion, around(anchors, index, match))
 
@@ -41,10 +47,13 @@ def ungrammatical(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
 Slip = tuple[Rule, re.Match[str], str, str]
 
 
-def _doubled(text: str) -> Iterator[Slip]:
+def _doubled(text: str, whole: str) -> Iterator[Slip]:
     for match in _DOUBLED.finditer(text):
-        particle = match[1] in ("in", "on") and _PARTICLE.search(text, 0, match.start())
-        if match[0][1:].islower() and not particle:
+        word, after = match[1].lower(), match[2]
+        term = after in _LATIN or (after not in _DETERMINERS and whole.count(f" {word} {after} ") >= _TERM_USES)
+        sound = word in ("in", "on") and (term or _PARTICLE.search(text, 0, match.start()))
+        # A symbol that was lost may have stood between two single words, as in "of x of n".
+        if match[0][1:].islower() and not sound and (len(after) > 1 or " " in word):
             yield DOUBLED, match, f"“{match[1]}” is doubled.", "Delete one."
 
 

@@ -21,7 +21,7 @@ class Leftover:
 
 _NAMED = (
     r"\b(?i:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|app(?:endix)?|alg(?:orithm)?|theorem|lemma|line)s?"
-    r"\.?[\s~]?\(?\?\?(?!\?)\)?|Error! (?:Reference source|Bookmark) not \w+"
+    r"\.?[\s~]?(?:\(\?\?\)|\?\?(?!\?))|Error! (?:Reference source|Bookmark) not \w+"
 )
 _BARE = (
     r"(?:\b(?:[Ii]n|[Ss]ee|of|and|from) |^(?=\?\? [a-z]))\?\?(?![?\w])"
@@ -43,9 +43,10 @@ PLACEHOLDER = Leftover(
     "looks like a placeholder or a note from drafting",
     "Fill it in or remove it.",
 )
+_AMOUNT, _DECIMAL = r"\b(?:by|of|up to) ", r"\d{1,3}\.\d{1,2}"
 CUT_SHORT = Leftover(
     Rule("writing", "cut-sentence", "warning", 0.3),
-    re.compile(r"\b(?:by|of|up to) \d{1,3}\.\d{1,2}(?= (?:The|This|These|We|Our|However|In|It),? [a-z])"),
+    re.compile(rf"{_AMOUNT}{_DECIMAL}(?= (?:The|This|These|We|Our|However|In|It),? [a-z])"),
     "ends a sentence without a unit or a full stop, as when a % in LaTeX hides the rest of the line",
     "Write \\% for a per cent sign, or finish the sentence.",
 )
@@ -84,7 +85,7 @@ def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     front = {index: item.text for index, item in enumerate(paper.passages) if paper.part_of(item) == "front"}
     # A converter prints "?" for a symbol that it does not know. Then only "Figure ??" and the like are sure.
     lossy = len(_LOST_SYMBOL.findall(" ".join(passages.values()))) >= _LOST_SYMBOLS
-    kinds = [replace(UNRESOLVED, pattern=re.compile(_NAMED)) if lossy else UNRESOLVED, PLACEHOLDER, CUT_SHORT]
+    kinds = [replace(UNRESOLVED, pattern=re.compile(_NAMED)) if lossy else UNRESOLVED, PLACEHOLDER, _cut_short(paper)]
     if any(_EMAIL.search(text) and "anon" not in text.lower() for text in front.values()):
         kinds.append(ANONYMOUS)
     # A paper about chatbots prints their replies on purpose.
@@ -97,3 +98,10 @@ def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             places = f" ({len(found)} places)" if len(found) > 1 else ""
             quotes = [around(anchors, index, match) for index, match in found[:MOST_LISTED]]
             yield kind.rule.finding("", f"“{found[0][1][0]}” {kind.meaning}{places}.", kind.remedy, *quotes)
+
+
+def _cut_short(paper: Paper) -> Leftover:
+    """At the end of a paragraph, only a number that is a percentage elsewhere in the paper counts."""
+    shares = {text for item in paper.passages for text in re.findall(rf"(?<![\d.])({_DECIMAL})%", item.text)}
+    endings = rf"|{_AMOUNT}(?:{'|'.join(map(re.escape, sorted(shares)))})$" if shares else ""
+    return replace(CUT_SHORT, pattern=re.compile(CUT_SHORT.pattern.pattern + endings))

@@ -9,9 +9,10 @@ _NUMBER = r"(?:(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,6}\b)"
 _ITEM = rf"\(?{_NUMBER}(?:[a-zA-Z]\b)?\)?(?: ?\([a-z, –-]{{1,12}}\))?"
 _RANGE = r" ?(?:--|[–—−-]) ?| to | through "
 _JOIN = rf"(?:{_RANGE}|,? (?:and|&|or|vs\.?) |, ?|/)"
+_WORD = r"(?i:fig(?:ure)?s?|tab(?:le)?s?|tbl|eq(?:uation|n)?s?)"
 _MENTION = re.compile(
-    rf"(?<![A-Za-z])(?P<word>(?i:fig(?:ure)?s?|tab(?:le)?s?|tbl|eq(?:uation|n)?s?))\.?[\s~]?"
-    rf"(?P<items>{_ITEM}(?:{_JOIN}{_ITEM}){{0,20}})"
+    rf"(?<![A-Za-z])(?P<word>{_WORD})\.?[\s~]?"
+    rf"(?P<items>{_ITEM}(?:(?:(?:{_RANGE})(?P=word)\.? ?|{_JOIN}){_ITEM}){{0,20}})"
 )
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ARABIC = {"X" * (value // 10) + _ROMAN[value % 10]: str(value) for value in range(1, 40)}
@@ -29,7 +30,8 @@ class Mention:
 
 
 def plain(number: str) -> str:
-    """One spelling for "IV" and "4", and for "A.1" and "A1"."""
+    """One spelling for "IV" and "4", for "A.1" and "A1", and for "Extended Data 2" and "2"."""
+    number = number.rpartition(" ")[2]
     return _ARABIC.get(number) or re.sub(r"(?<=[A-Z])[.-]", "", number)
 
 

@@ -20,7 +20,7 @@ _CORRECTED = re.compile(
     r"|greenhouse.geisser|huynh|multiple (?:comparisons|testing)|(?:adjusted|corrected) p\b",
     re.IGNORECASE,
 )
-_OTHER_NULL = re.compile(r"permutation|bootstrap|monte carlo|\bexact\b", re.IGNORECASE)
+_OTHER_NULL = re.compile(r"permutation|bootstrap|monte carlo|\bexact\b|ljung", re.IGNORECASE)
 
 
 def check_p_values(paper: Paper, anchors: PaperAnchors) -> Result:

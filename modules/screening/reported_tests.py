@@ -15,7 +15,9 @@ _TESTS = (
     rf"(?P<r>r) ?[(\[] ?(?P<r_df>{UNSIGNED}) ?[)\]]",
     r"(?P<z>[zZ])",
     # PDFs often lose the chi, but a bracket with N in it is unmistakable.
-    rf"(?P<chi>Δ?[χ𝜒Xx] ?\^?[2²]|(?i:chi[- ]?(?:squared?|2))|\^?2?(?= ?\( ?\d+{_SIZE}\)))"
+    # The likelihood ratio G² and the Q of a meta-analysis follow χ² too.
+    rf"(?P<chi>Δ?[χ𝜒XxG] ?\^?[2²]|(?i:chi[- ]?(?:squared?|2))|Q_?(?i:between|within|total|[bwtme])?|"
+    rf"\^?2?(?= ?\( ?\d+{_SIZE}\)))"
     rf" ?_?\( ?(?:df ?= ?)?(?P<chi_df>{_DF}) ?(?:{_SIZE})?\)",
 )
 _EFFECT = rf"(?:[,;] ?(?:(?:Cohen['’]s )?d|g|MSE|SE|(?:partial )?η[\w^²]{{0,6}}) ?= ?{NUMBER}){{0,2}}"

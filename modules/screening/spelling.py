@@ -20,19 +20,23 @@ NEAR_MISS = Rule("writing", "misspelling", "warning", 0.1)
 _WORD = re.compile(r"(?<![^\s(\[])(?<!- )[A-Za-z][a-z]{3,}(?=[.,;:!?)\]]*(?:\s|$))")
 _ACCEPTED = re.compile(
     r"homogenous|useab|miniscule|discernab|(?:trans|in)ferrab|cancelation|combatt|imbed|despatch|conveyer"
-    r"|intension|arbitral|astroid|brane|binominal|commutat|digitaliz|crystaliz|euclidian|eduction"
+    r"|intension|arbitral|astroid|brane|binominal|commutat|digitaliz|crystaliz|euclidian|eduction|rarif|publically"
 )
 """Variants and terms of art that codespell would correct."""
+_FOREIGN = re.compile(
+    r"\b(?:l[ae]s?|des?|du|et(?! al)|une|qu[ie]|au|est|der|die|das|und|ist|nicht|el|los|del|por|il|di|che|het|een)\b"
+)
+_ENGLISH = re.compile(r"\b(?:the|of|and|to|is|are|for|with|that|we|this|by)\b")
 _TERM_USES = 3
 _SHORTEST_TERM = 8
 _LONGEST_SHORT_WORD = 5
-_VARIANT_LETTERS = re.compile(r"(?<=o)u|(?<=l)l|[ao](?=e)|(?<=g)e|(?<=s)s|(?<=t)t")
+_VARIANT_LETTERS = re.compile(r"(?<=o)u|(?<=l)l|[ao](?=e)|(?<=g)e|(?<=s)s|(?<=t)t|(?<=met)e(?=r)")
 
 
 def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     uses: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
     for index, text in prose(paper):
-        for match in _WORD.finditer(text):
+        for match in () if _is_foreign(text) else _WORD.finditer(text):
             uses[match[0].lower()].append((index, match))
     counts = Counter({word: len(places) for word, places in uses.items()})
     listed = _listed(counts)
@@ -46,6 +50,11 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             quotes = [around(anchors, index, match) for index, match in wrong[:MOST_LISTED]]
             rule, verb = (MISSPELLING, "is") if word in listed else (NEAR_MISS, "seems to be")
             yield rule.finding(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
+
+
+def _is_foreign(text: str) -> bool:
+    """A sentence in a related language is full of what looks like misspelt English."""
+    return len(_FOREIGN.findall(text)) > len(_ENGLISH.findall(text)) + 1
 
 
 def _is_slip(match: re.Match[str], right_is_used: bool, words: Counter[str]) -> bool:

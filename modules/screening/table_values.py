@@ -81,7 +81,8 @@ def misplaced_bold(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         # Values are compared along whichever direction explains more of the bold print.
         contests = max((_contests(columns), _contests(rows)), key=lambda lines: sum(map(_is_extreme, lines)))
         sound = [line for line in contests if _is_extreme(line)]
-        odd = [line for line in contests if not _is_extreme(line)]
+        chosen = {row[0].passage for row in rows if row and _is_highlighted(row)}
+        odd = [line for line in contests if not _is_extreme(line) and line[_bold_at(line)[0]].passage not in chosen]
         if odd and len(sound) >= _AGREEING_PER_EXCEPTION * len(odd):
             yield from filter(None, (_beaten(table, line, sound, anchors) for line in odd))
 
@@ -97,6 +98,11 @@ def _bold_at(line: Line) -> list[int]:
 def _contests(lines: Sequence[Line]) -> list[Line]:
     """Lines with one winner. Several bold values mean groups or ties, which cannot be told apart."""
     return [line for line in lines if len(_values(line)) >= _LEAST_RIVALS and len(_bold_at(line)) == 1]
+
+
+def _is_highlighted(row: Line) -> bool:
+    """A row that is bold throughout is the one that the authors chose, and may lose in a column."""
+    return all(entry.bold for entry in row if entry.number)
 
 
 def _is_extreme(line: Line) -> bool:

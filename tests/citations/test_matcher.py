@@ -170,3 +170,8 @@ def test_the_web_is_the_last_resort(look_up, monkeypatch):
     hit = Hit(url="https://a.test/", title="Quantum Gardening with Frozen Yoghurt | Notes", snippet="")
     monkeypatch.setattr(Web, "search", lambda self, query: [hit])
     assert look_up(INVENTED).reason == "it is on the web, but in no catalogue"
+
+
+@pytest.mark.parametrize(("venue", "outcome"), [("ICML", "not_found"), ("Garden Days", "unavailable")])
+def test_a_short_title_is_expected_in_the_catalogues_only_at_a_known_venue(look_up, venue, outcome):
+    assert look_up(f"Ada Nobody. Quantum gardening. In {venue}, 2020.").outcome == outcome

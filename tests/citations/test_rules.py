@@ -101,6 +101,19 @@ def test_a_work_that_is_listed_twice_quotes_both_entries():
     assert [item.quote for item in finding.evidence] == [again, NUMBERED[0]]
 
 
+def test_a_duplicate_is_found_though_its_authors_were_cut_short():
+    again = "[7] Ada Marsh, B. Lund, and Cy Vale. The tides of lagoon number 0. ArXiv, 2018."
+    assert said("Tides are well studied [1-7].", [*NUMBERED, again]) == [
+        "“The tides of lagoon number 0” is listed twice."
+    ]
+
+
+def test_an_author_may_be_cited_by_a_last_initial():
+    entries = [*ENTRIES, "Anuradha P S, Bo Lund, and Cy Vale. Wind and the drift of dunes. Desert Letters, 2020."]
+    assert said(f"{ALL_BY_NAME} So say S et al. [2020].", entries) == []
+    assert said(ALL_BY_NAME, entries) == ["No citation of this entry was found."]
+
+
 def test_volumes_of_one_book_are_no_duplicates():
     volumes = [f"[{6 + n}] Cy Vale. Wind and the drift of dunes. Volume {n}, Lagoon Books, 2001." for n in (1, 2)]
     assert said("Tides are well studied [1-8].", NUMBERED + volumes) == []
