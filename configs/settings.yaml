@@ -2,7 +2,7 @@
 settings:
   learning rate:
     paper: ['learning rates?', lr, 'step sizes?']
-    code: [learning_rate]
+    code: [learning_rate, learn_rate]
     between: [1.0e-9, 100]
     weight: 0.55
     patterns: ['learning rate [^.;]{0,60}warm[- ]?(?:s |ed )?up [^.;]{0,30}\bto {value}']
@@ -33,7 +33,7 @@ settings:
     weight: 0.5
   epochs:
     paper:
-      - '(?:number of|#|no\.|max\.?|maximum|total) (?:training )?epochs?'
+      - '(?:number of|#|num\.?|no\.|max\.?|maximum|total) (?:training )?epochs?'
       - 'training epochs?'
       - '^epochs?$'
       - 'epochs(?= [=:])'
@@ -46,7 +46,7 @@ settings:
     paper:
       - '(?:number of|#|total|max\.?|maximum) (?:training |gradient )?(?:iterations|updates)'
       - '(?:total|training|gradient) (?:steps|iterations)'
-      - '^(?:steps|iterations)$'
+      - '^(?:• )?(?:steps|iterations)(?=$| ?[:=])'
     units:
       - '(?:training |gradient |optimi[sz]ation |update |time |environment |gradient descent )?(?:steps|iterations|updates)'
       - mini batches
@@ -148,14 +148,14 @@ settings:
     between: [1, 100000]
     whole: true
   layers:
-    paper: ['(?:number of|#|n) (?:hidden |transformer )?layers', '^(?:hidden )?layers$']
+    paper: ['(?:number of|#|n|num\.?|no\.) (?:hidden |transformer )?layers', '^(?:• )?(?:hidden )?layers(?=$| ?[:=])']
     units: ['(?:hidden |transformer )?layers?']
     code: [n_layers, n_hidden_layers]
     between: [1, 2000]
     whole: true
     varies: true
   attention heads:
-    paper: ['(?:number of|#|n) (?:attention )?heads', '^(?:attention )?heads$']
+    paper: ['(?:number of|#|n|num\.?|no\.) (?:attention )?heads', '^(?:• )?(?:attention )?heads(?=$| ?[:=])']
     units: ['(?:self )?(?:attention )?heads']
     code: [n_heads, attention_heads]
     between: [1, 256]
@@ -197,9 +197,9 @@ settings:
   repetitions:
     paper: ['number of (?:runs|trials|repetitions|replications|seeds)']
     units:
-      - '(?:independent |different |random |repeated |separate ){0,2}(?:runs|trials|repetitions|replications|seeds)'
+      - '(?:independent |different |random |repeated |separate |training |simulation |monte carlo ){0,2}(?:runs|trials|repetitions|replications|replicates|seeds|simulations)'
     patterns: ['repeat(?:ed)? (?:[a-z]+ ){0,3}{value} times']
-    code: [n_runs, n_trials, n_repeats, repetitions, replications, n_seeds]
+    code: [n_runs, n_trials, n_repeats, repetitions, replications, n_replicates, n_seeds, n_simulations]
     between: [2, 1000000]
     whole: true
     weight: 0.4
@@ -267,8 +267,8 @@ settings:
     between: [0.01, 1]
   diffusion steps:
     paper: ['(?:number of )?diffusion (?:time )?steps']
-    units: ['diffusion (?:time )?steps']
-    code: [diffusion_steps]
+    units: ['(?:diffusion|denoising) (?:time )?steps']
+    code: [diffusion_steps, diffusion_timesteps]
     between: [2, 100000]
     whole: true
   noise level:
@@ -330,7 +330,7 @@ settings:
     cue: 'optimi[sz]|train|learning rate|\bus(?:e|ed|ing)\b'
     choices:
       Adam: [AdamOptimizer, FusedAdam, optimizer_adam]
-      AdamW: [AdamWeightDecay, AdamWeightDecayOptimizer]
+      AdamW: [adamw_torch, adamw_hf, AdamWeightDecay, AdamWeightDecayOptimizer]
       SGD: [stochastic gradient descent, GradientDescentOptimizer, MomentumOptimizer, optimizer_sgd]
       RMSprop: [RMSPropOptimizer, optimizer_rmsprop]
       Adagrad: [AdagradOptimizer]
@@ -417,7 +417,8 @@ fillers: [n, num, nb, number, default, base, init, initial, total, max, train, t
 # Words that make a name another quantity than the one stated: `eval_batch_size`, `save_steps`.
 asides: [evaluation, validation, test, dev, inference, predict, log, logging, save, print, plot, checkpoint, ckpt, display,
          show, vis, report, debug, start, last, current, cur, best, resume, min, end, final, decay, warmup, every,
-         interval, frequency, index, idx, id, scale, factor, mult, multiplier, patience, offset, bn, norm, worker, dummy]
+         interval, frequency, index, idx, id, scale, factor, mult, multiplier, patience, offset, bn, norm, worker, dummy,
+         after]
 
 # Settings whose product turns a per-device batch into the total.
 devices: [nproc_per_node, gpus, n_gpus, ngpu, devices, world_size, nodes, nnodes, num_processes]

@@ -10,6 +10,7 @@ from paperaudit.modules.settings.stated.values import find_numbers, same
 from paperaudit.modules.settings.used.site import Source
 from paperaudit.modules.settings.used.values import Use, Used
 from paperaudit.modules.settings.vocabulary import Term
+from paperaudit.modules.settings.words import pieces
 
 _TIME_UNITS = frozenset(("epoch", "step", "iteration", "updat"))
 _UNLISTED = Term()
@@ -51,6 +52,8 @@ class Comparer:
             return _plausible(statement, use)
         if term.whole and min(_factor(number, use.numbers[0]) for number in statement.value.numbers) > _FURTHEST_COUNT:
             return False
+        if "seed" in pieces(use.origin.name):  # `seeds = default_seed` is one seed, and no number of them
+            return False
         starts_a_count = use.origin.source in (Source.VARIABLE, Source.FIELD) and use.numbers in ((0,), (1,))
         if starts_a_count and use.origin.within:
             return False
@@ -70,7 +73,7 @@ class Comparer:
         value = statement.value
         if value.kind == "choice":
             return self.choice(use) == (statement.term, value.text)
-        if len(value.numbers) > 2 and not statement.term:
+        if len(value.numbers) > 2 and not statement.name:
             return set(value.numbers) == set(use.numbers)
         if value.kind == "list" and len(use.numbers) > 1:
             stated, used = set(value.numbers), set(use.numbers)

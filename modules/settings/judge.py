@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from paperaudit.modules.settings.comparison import Comparer
@@ -19,6 +20,7 @@ _MOST_VALUES = 3
 """A name that has more different values than this stands for several things."""
 _CLEAR_LEAD = 2
 """By how much a run must fit better before another run's agreement is taken for chance."""
+_NEAR_LINES = 5
 _UNFOUND = "no value for it was found in the code"
 _UNRESOLVED = "a command sets it to a value that could not be resolved"
 
@@ -139,10 +141,15 @@ class Judge:
         """The runs that fit the statement best. In a close contest, a run that agrees wins."""
         found = self._found[statement]
         agreeing = {use.run for use in found.agreeing}
+        free = {
+            use.run for use in found.named if all(other.doubt for other in self._claimed.get((use.origin, use.run), ()))
+        }
 
         def rank(run: Run) -> tuple[int, float]:
             fit = self._scopes.fit(statement, run)
-            return fit.named, fit.circumstantial + run.standing + (_CLEAR_LEAD - 0.5) * (run in agreeing)
+            return fit.named, fit.circumstantial + run.standing + (
+                _CLEAR_LEAD + 0.5 if run in agreeing else run in free
+            )
 
         ranks = {run: rank(run) for run in {use.run for use in found.named}}
         best = max(ranks.values(), default=None)
@@ -152,12 +159,25 @@ class Judge:
         """The uses that the statement most likely means."""
         ties = self._found[statement].ties
 
+        beside = [other for other in self._scopes.beside(statement) if other.name != statement.name] if uses else []
+        confirmed = {(other.name, use.origin) for other in beside for use in self._found[other].agreeing}
+
+        @cache
+        def company(site: Site) -> int:
+            """How many of the settings stated beside it are set on the lines around."""
+            near = (name for name, at in confirmed if at.path == site.path and abs(at.line - site.line) <= _NEAR_LINES)
+            return len(set(near))
+
         def likelihood(use: Use) -> tuple[object, ...]:
             source = use.origin.source
             return ties[use.site], source > Source.LIBRARY, use.run.standing, source == Source.FLAG
 
         best = max(map(likelihood, uses), default=None)
-        return [use for use in uses if likelihood(use) == best]
+        likely = [use for use in uses if likelihood(use) == best]
+        if len({use.numbers for use in likely}) < 2:
+            return likely
+        closest = max(company(use.origin) for use in likely)
+        return [use for use in likely if company(use.origin) == closest]
 
     def _renamed(self, statement: Statement, suspects: list[Use]) -> list[Use]:
         """Where a related name has the stated value. It does not outweigh a setting declared by the very name."""
@@ -187,8 +207,11 @@ class Judge:
         scope = () if fit.named or fit.support > 0 else scope_words(statement.scope)
         if scope and (fit.support < 0 or not any(word in self._used.text for word in scope)):
             return "no run was found for its scope"
-        placed = fit.named + fit.support > 0 if fit.named else fit.circumstantial >= _CLEAR_LEAD
-        if not placed and self._rivals(statement, suspects[0]):
+        rivals = self._rivals(statement, suspects[0])
+        needed = 1 if all(self._found[other].agreeing for other in rivals) and fit.support > 0 else _CLEAR_LEAD
+        needed += 2 * bool(scope_words(statement.scope) and statement.tabular)  # the run lacks its column's name
+        placed = fit.named + fit.support > 0 if fit.named else fit.support + min(fit.hinted, 1) >= needed
+        if rivals and (not placed or suspects[0].origin.source == Source.LIBRARY):
             return "the paper gives several values, and no run was found for this one"
         chosen = statement.value.text
         spellings = (chosen, *term.choices[chosen]) if term and term.varies and chosen in term.choices else ()

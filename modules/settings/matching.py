@@ -46,14 +46,7 @@ class Matcher:
                 self._index(site)
 
     def _index(self, site: Site) -> None:
-        known = self._vocabulary.term_of(site.name)
-        if not known and site.owner and site.source >= Source.CONFIG:
-            leaf = "" if site.name.lower() in _CHOSEN_BY else site.name
-            known = self._vocabulary.term_of(f"{site.owner.rpartition('.')[2]} {leaf}")
-        if not known and site.source == Source.OPTION:
-            for mention in self._names.names(lowered(site.note))[:1]:
-                known = mention.term, frozenset(self._vocabulary.words(site.note[: mention.start])[-1:])
-        if known:
+        if known := self._setting_at(site):
             self._by_term[known[0]].append((site, known[1]))
         if site.note and site.source >= Source.VARIABLE:
             for word in set(self._vocabulary.words(site.note)):
@@ -61,6 +54,23 @@ class Matcher:
         if site.written.count(",") >= _SHORTEST_GRID - 2 and site.source >= Source.VARIABLE:
             for number in set(site.expression.numbers({})):
                 self._grids[number].append(site)
+
+    def _setting_at(self, site: Site) -> tuple[str, frozenset[str]] | None:
+        """The setting that a site is, by its name, its owner or its help text, and the words that qualify it."""
+        words, term_of = self._vocabulary.words, self._vocabulary.term_of
+        owner = site.owner.rpartition(".")[2]
+        if known := term_of(site.name):
+            # `momentum` of a batch norm, or `batch_size` under `test:`, is another quantity.
+            asides = self._vocabulary.aside_words.intersection(words(owner)).difference(words(site.name))
+            return known[0], known[1] | asides
+        if owner and site.source >= Source.CONFIG:
+            return term_of(f"{owner} {'' if site.name.lower() in _CHOSEN_BY else site.name}")
+        if owner and site.source <= Source.ARGUMENT:  # `EMA(decay=0.99)`
+            known = term_of(f"{owner} {site.name}")
+            return known if known and known[1].isdisjoint(words(site.name)) else None
+        for mention in self._names.names(lowered(site.note)) if site.source == Source.OPTION else ():
+            return mention.term, frozenset(words(site.note[: mention.start])[-1:])
+        return None
 
     def ties(self, statement: Statement) -> dict[Site, Tie]:
         said = self._everywhere.union(self._vocabulary.words(statement.context))
@@ -74,8 +84,11 @@ class Matcher:
 
     def _by_vocabulary(self, statement: Statement, said: frozenset[str]) -> Ties:
         near = set(self._vocabulary.words(statement.near))
+        counts = statement.term and self._vocabulary.settings[statement.term].whole
         for site, qualifiers in self._by_term.get(statement.term or "", ()):
-            if qualifiers & self._vocabulary.aside_words - near:
+            # `steps_per_hour` and `mapping_layers` count something else, where `actor_lr` is still a learning rate.
+            another = qualifiers - said and len(set(self._vocabulary.words(site.name)) - qualifiers) == 1 and counts
+            if another or qualifiers & self._vocabulary.aside_words - near:
                 yield site, Tie.LOOSE
             else:
                 yield site, Tie.SURE if qualifiers <= said else Tie.LIKELY

@@ -44,17 +44,17 @@ class Scopes:
 
     def _supported(self, statement: Statement) -> Counter[Run]:
         agrees: dict[tuple[Run, str], bool] = {}
-        for other in self._beside(statement):
+        for other in self.beside(statement):
             if other.name != statement.name:
                 for run, same in self._agreement[other].items():
-                    if same or (other.term and not other.doubt):
+                    if same or ((other.term or other.tabular) and not other.doubt):
                         agrees[run, other.name] = same or agrees.get((run, other.name), False)
         support: Counter[Run] = Counter()
         for (run, _), same in agrees.items():
             support[run] += 1 if same else -1
         return support
 
-    def _beside(self, statement: Statement) -> list[Statement]:
+    def beside(self, statement: Statement) -> list[Statement]:
         if statement.group:
             shared = (*statement.group[:-1], 0)
             return [other for group in {statement.group, shared} for other in self._together.get(group, ())]

@@ -207,7 +207,7 @@ class Sentence:
     def _unlike_a_setting(self, statement: Statement, at: int) -> str:
         """A name outside the vocabulary needs more to go on."""
         value = statement.value
-        trivial = len(value.numbers) == 1 and value.numbers[0] in ((0, 1) if statement.symbol else (0, 1, 2, 3, 4))
+        trivial = len(value.numbers) == 1 and value.numbers[0] in range(5 if statement.counted else 2)
         in_formula = _FORMULA.search(self.marked, max(at - 12, 0), at + 3)
         set_up = (
             _SETS_UP.search(self.lower) or len(value.numbers) > 3 or (statement.symbol and "with" in statement.near)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from paperaudit.modules.records.paper import Row, Table
 from paperaudit.modules.settings.stated.names import SYMBOL, Names, lowered
@@ -17,6 +18,7 @@ _OF_SETTINGS = re.compile(
 _OF_RESULTS = re.compile(r"ablat|results?\b|accura|perform|effect|impact|sensitiv|\bvs\b|varying", re.IGNORECASE)
 _SYMBOL = re.compile(rf"(?:^|[ (])({SYMBOL})\)?$")
 _ASSIGNED = re.compile(rf"({SYMBOL}) ?=")
+_SPACED_GRID = re.compile(r"[(\[{]\d\S*(?: \d\S*)+[)\]}]")
 _NO_SCOPE = re.compile(r"values?|settings?|default|ours|(?:hyper-?)?parameters?|description|datasets?", re.IGNORECASE)
 _LONGEST_LABEL = 60
 
@@ -44,7 +46,7 @@ def _texts(row: Row) -> list[str]:
 
 def _value(text: str, names: Names) -> Value | None:
     """The value that fills a cell, if one does."""
-    values = find_values(text)
+    values = find_values(re.sub(",? ", ", ", text) if _SPACED_GRID.fullmatch(text) else text)
     if values and not re.search(r"[^\W\d_]{2}|±", text[: values[0].start]) and "±" not in text:
         return values[0]
     return next((value for _, value in names.choices(text) if value.start == 0), None)
@@ -85,7 +87,8 @@ def _by_row(table: Table, names: Names, blank: Statement) -> Iterator[Statement]
         if not labels:
             if blocks[0] and texts[0] and not any(texts[1:]) and not _texts(blocks[0][0][0])[0]:
                 blocks[-1].append((row, texts[0], "", {}))  # a block's name, set between two of its rows
-            heading = texts if not blocks[0] and sum(map(bool, texts)) >= sum(map(bool, heading)) else heading
+            if not blocks[0] and sum(map(bool, texts)) > 1:
+                heading = [" ".join(cells).strip() for cells in zip_longest(heading, texts, fillvalue="")]
             continue
         if len(labels) > 1 and re.fullmatch(SYMBOL, labels[-1]):
             labels[-2:] = [f"{labels[-2]} {labels[-1]}"]

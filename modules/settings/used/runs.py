@@ -9,6 +9,7 @@ from paperaudit.modules.code.reach import Links
 from paperaudit.modules.records.repo import Command, Repo, SourceFile
 from paperaudit.modules.settings.used.flags import read_flags
 from paperaudit.modules.settings.used.site import Site
+from paperaudit.modules.settings.used.sites import counted
 from paperaudit.modules.settings.words import scope_words
 
 _STARTS_ITSELF = re.compile(r"^(?:if __\w+__|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M)
@@ -39,8 +40,11 @@ def counts(file: SourceFile) -> bool:
 def find_runs(repo: Repo) -> list[Run]:
     """Each command that starts the experiment, then each script and config file that no command leads to."""
     finder = _Finder(repo)
-    runs = [run for command in repo.commands if (run := finder.commanded(command))]
-    return runs + list(finder.others(frozenset().union(*(run.files for run in runs))))
+    runs = list(finder.commanded(("experiment", "config", "docs")))
+    reached = frozenset().union(*(run.files for run in runs))
+    # A script called an example counts if it is the only one that starts a program.
+    runs += [run for run in finder.commanded(("demo",)) if run.flags and not run.files <= reached]
+    return runs + list(finder.others(reached.union(*(run.files for run in runs))))
 
 
 class _Finder:
@@ -75,15 +79,20 @@ class _Finder:
             self._near[folder] = near if code or not folder else self._code_near(folder)
         return self._near[folder]
 
-    def commanded(self, command: Command) -> Run | None:
-        file = self._repo.by_path[command.path]
+    def commanded(self, roles: tuple[str, ...]) -> Iterator[Run]:
+        for command in self._repo.commands:
+            file = self._repo.by_path[command.path]
+            if file.role in roles and not (file.role == "demo" and is_notebook(file.path)):
+                yield from filter(None, [self._started(command, file)])
+
+    def _started(self, command: Command, file: SourceFile) -> Run | None:
         label = _label(command, file)
-        if file.role in ("demo", "test", "vendored") or _NO_RUN.match(command.text) or _TRIAL.search(label):
+        if _NO_RUN.match(command.text) or _TRIAL.search(label):
             return None
-        named = sorted(self._links.named_by(command) & self._files.keys())
+        named = sorted(path for path in self._links.named_by(command) if path in self._files)
         if not named:
             return None
-        flags = tuple(read_flags(command, file))
+        flags = tuple(map(counted, read_flags(command, file)))
         values = _NAME_OF_VALUE.sub(" ", command.text)
         return self._run(named, f"{label} {values}", command, flags)
 

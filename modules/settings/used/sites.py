@@ -1,5 +1,6 @@
 """Every site in the files that some run leads to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,6 +12,8 @@ from paperaudit.modules.settings.used.configs import read_config
 from paperaudit.modules.settings.used.python import Call, Module, named_arguments, read_python
 from paperaudit.modules.settings.used.site import Site, Source
 from paperaudit.modules.settings.vocabulary import Vocabulary
+
+_SEEDS = re.compile(r"seeds?(?:_list)?$", re.IGNORECASE)
 
 
 def find_sites(files: Iterable[SourceFile], vocabulary: Vocabulary, limits: Limits) -> tuple[list[Site], list[str]]:
@@ -28,7 +31,14 @@ def find_sites(files: Iterable[SourceFile], vocabulary: Vocabulary, limits: Limi
                 unread.append(file.path)
         else:
             sites += read_assignments(file)
-    return sites + list(_joined(modules, vocabulary)), unread
+    return [counted(site) for site in (*sites, *_joined(modules, vocabulary))], unread
+
+
+def counted(site: Site) -> Site:
+    """A list of seeds says how many runs there are."""
+    if "," in site.written and _SEEDS.search(site.name) and len(seeds := site.expression.numbers({})) > 1:
+        return replace(site, name="n_seeds", written=str(len(seeds)))
+    return site
 
 
 def _joined(modules: dict[str, Module], vocabulary: Vocabulary) -> Iterator[Site]:

@@ -1,5 +1,6 @@
 """The value that a site has in each run, with its chain of evidence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from paperaudit.modules.settings.used.sites import find_sites
 from paperaudit.modules.settings.vocabulary import Vocabulary
 from paperaudit.modules.settings.words import key_of
 
+_IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
 _DEEPEST = 4
 _MOST_MEANINGS = 8
 """A name that is set in more places than this is not followed."""
@@ -86,9 +88,9 @@ class Used:
 
     @cached_property
     def text(self) -> str:
-        """The code, paths and commands of all runs, in lower case."""
+        """The code, paths and commands of all runs, in lower case and without imports."""
         commands = (" ".join(run.words) for run in self.runs)
-        return "\n".join((*commands, *(f"{file.path} {file.text}" for file in self._files))).lower()
+        return "\n".join((*commands, *(f"{file.path} {_IMPORT.sub('', file.text)}" for file in self._files))).lower()
 
     def alike(self, site: Site) -> list[list[Use]]:
         """Its uses, grouped so that those in a group differ only in their run."""
