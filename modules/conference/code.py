@@ -1,6 +1,7 @@
 """A paper's code, or the reason for having none. A dead link or an empty repository is a finding; an outage is not."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from paperaudit.modules.anchors.paper import PaperAnchors
@@ -21,8 +22,8 @@ from paperaudit.modules.review.ignore import apply_ignores
 from paperaudit.modules.sources.download import is_web_address, public_form
 
 _FAULTS = {
-    "dead_link": ("does not lead to a public repository", "Publish the repository, or correct the link."),
-    "empty_repository": ("holds no code", "Add the code that produces the paper's results."),
+    "dead-link": ("does not lead to a public repository", "Publish the repository, or correct the link."),
+    "empty-repository": ("holds no code", "Add the code that produces the paper's results."),
 }
 
 
@@ -38,6 +39,8 @@ class Code:
 
 
 def obtain(entry: Entry, paper: Paper, config: Config) -> Code:
+    if entry.code and Path(entry.code).is_absolute() and not Path(entry.code).exists():
+        return Code(note=f"{entry.code} does not exist. Correct the paper's `code` in the manifest.", failed=True)
     if entry.code:
         return _read(entry.code, entry.revision, paper, config, exact=True, note="")
     if entry.link:
@@ -75,11 +78,9 @@ def _read(source: str, revision: str | None, paper: Paper, config: Config, exact
         head = head_of(source, revision, config.limits)
         return Code(read_repo(source, config.limits, revision), source, head, note)
     except (DeadLinkError, NoCodeError) as error:
-        rule = "dead_link" if isinstance(error, DeadLinkError) else "empty_repository"
-        if rule == "dead_link" and revision and head_of(source, None, config.limits):
-            return Code(note=str(error), failed=True)  # the repository is there; the manifest's revision is not
+        rule = "dead-link" if isinstance(error, DeadLinkError) else "empty-repository"
         name = public_form(source) if is_web_address(source) else "The submitted code"
-        if not exact and rule == "dead_link":
+        if not exact and rule == "dead-link":
             return Code(None, source, head, f"{name} was not found, but the printed address may have been misread.")
         return Code(None, source, head, f"{name} {_FAULTS[rule][0]}.", _finding(rule, name, paper))
     except (InputError, UnavailableError) as error:

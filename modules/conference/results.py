@@ -1,5 +1,6 @@
 """The conference's tables and index, gathered from the papers' audits one at a time."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -61,7 +62,7 @@ class Results:
         for finding in audit.findings:
             if not rejected(finding):
                 self.by_check[finding.check][finding.severity] += 1
-                self.by_type[(finding.type or finding.rule).replace("_", " ")][finding.severity] += 1
+                self.by_type[re.sub("[-_]", " ", finding.type or finding.rule)][finding.severity] += 1
         for check in audit.checks:
             self.coverage[check.name][check.status] += 1
         for call in audit.calls:

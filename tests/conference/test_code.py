@@ -13,7 +13,7 @@ def audited(folder, code, revision="", sentence=CLEAN):
     return due, results.rows[0], load_audit(folder / "out/papers/a")
 
 
-@pytest.mark.parametrize(("status", "state", "rules"), [(404, "audited", ["dead_link"]), (503, "failed", [])])
+@pytest.mark.parametrize(("status", "state", "rules"), [(404, "audited", ["dead-link"]), (503, "failed", [])])
 def test_a_dead_link_is_a_finding_and_an_outage_is_not(tmp_path, status, state, rules):
     with served(tmp_path) as address:
         _, row, audit = audited(tmp_path, f"{address}/status/{status}/project.git")
@@ -23,7 +23,7 @@ def test_a_dead_link_is_a_finding_and_an_outage_is_not(tmp_path, status, state, 
 def test_a_repository_without_code_is_a_finding(tmp_path):
     commit_files(tmp_path / "project", {"README.md": "Coming soon.\n"})
     _, row, audit = audited(tmp_path, (tmp_path / "project").as_uri())
-    assert (row.state, [finding.rule for finding in audit.findings]) == ("audited", ["empty_repository"])
+    assert (row.state, [finding.rule for finding in audit.findings]) == ("audited", ["empty-repository"])
 
 
 def test_the_commit_is_recorded_and_a_new_one_is_audited(tmp_path):
