@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import ratio
 
 from paperaudit.modules.anchors.squash import squash
+from paperaudit.modules.citations.legibility import without_addresses
 from paperaudit.modules.citations.names import is_person, named_in, words_of
 from paperaudit.modules.citations.venues import is_preprint, known_venues, venues_differ
 from paperaudit.modules.lookup.interface import Work
@@ -17,7 +18,6 @@ from paperaudit.modules.records.paper import Reference
 Field = Literal["title", "authors", "year", "venue", "identifier"]
 _SHORTENED = re.compile(r"\bet\.? ?al\b|\bothers\b|\bmore\b|\bu\. ?a\.|…|\. ?\. ?\.|[—–_-]{2,}", re.IGNORECASE)
 _SUBTITLE = re.compile(r"[:?]\s|\s[–—-]+\s|\s[(\[]")
-_ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+")
 _NEAR_TITLE = 75
 _SHORTEST_TITLE = 12
 _LONG_AUTHOR_LIST = 10
@@ -113,14 +113,14 @@ def _claims_all_authors(reference: Reference, cited: list[str], work: Work) -> b
 
 
 def _years_differ(reference: Reference, work: Work) -> bool:
-    if not (reference.year and work.year) or str(work.year) in reference.text:
+    if not (reference.year and work.year) or str(work.year) in without_addresses(reference):
         return False
     return abs(reference.year - work.year) > _YEARS_OF_SLACK
 
 
 def _venue_differs(reference: Reference, work: Work) -> bool:
     # The parser may have taken only a part of the venue, so the rest of the entry may still vouch for it.
-    rest = keywords(_ADDRESS.sub("", reference.text)).replace(keywords(reference.title), "")
+    rest = keywords(without_addresses(reference)).replace(keywords(reference.title), "")
     vouched = known_venues(rest) & known_venues(work.venue) or f" {keywords(work.venue)} " in f" {rest} "
     return not vouched and venues_differ(reference.venue or "", work.venue)
 

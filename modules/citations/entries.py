@@ -8,6 +8,7 @@ from datetime import date
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
 from paperaudit.modules.citations.findings import entry_quote, finding
+from paperaudit.modules.citations.legibility import without_addresses
 from paperaudit.modules.citations.names import named_in, words_of
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.paper import Paper, Reference
@@ -57,7 +58,7 @@ def _same_first_author(one: Reference, other: Reference) -> bool:
 
 def _in_the_future(reference: Reference) -> bool:
     """Only if nothing else in the entry could be the year: page and article numbers look alike."""
-    years = [int(year) for year in _YEAR.findall(reference.text.replace(reference.title or "", ""))]
+    years = [int(year) for year in _YEAR.findall(without_addresses(reference).replace(reference.title or "", ""))]
     return reference.year in years and min(years) > date.today().year + _YEARS_AHEAD
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from paperaudit.modules.checks.interface import Context
+from paperaudit.modules.citations.compare import Field
 from paperaudit.modules.citations.matcher import Lookup
 from paperaudit.modules.citations.online import look_up_all, result_of
 from paperaudit.modules.lm.fitting import packed, shrinking
@@ -50,7 +51,7 @@ def _settled(lookup: Lookup, ruling: Ruling) -> Lookup:
     if chosen.work.retracted:
         return Lookup(lookup.reference, "retracted", chosen.work)
     # A field is wrong only if the program and the model both find it so.
-    faults = {name: how for name, how in chosen.faults.items() if name in ruling.wrong}
+    faults: dict[Field, str] = {name: how for name, how in chosen.faults.items() if name in ruling.wrong}
     if "identifier" in lookup.faults:
         faults["identifier"] = lookup.faults["identifier"]
     return replace(lookup, outcome="wrong_metadata" if faults else "verified", work=chosen.work, faults=faults)

@@ -154,3 +154,9 @@ def test_any_run_of_numbers_and_ranges_is_read_back(spans, dash):
     printed = ", ".join(f"{low}{dash}{low + more}" if more else str(low) for low, more in spans)
     (mention,) = numbered(make_paper(f"Tides are well studied [{printed}]."))
     assert mention.numbers == tuple(number for low, more in spans for number in range(low, low + more + 1))
+
+
+def test_a_year_inside_a_doi_does_not_excuse_a_future_one():
+    year = date.today().year + 2
+    entry = f"[7] Vale, C. ({year}). Wind and the drift of dunes. Desert Letters. doi:10.5555/dunes.2001.12"
+    assert said("Tides are well studied [1-7].", [*NUMBERED, entry]) == [f"The year {year} lies in the future."]
