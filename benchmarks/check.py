@@ -29,21 +29,24 @@ large.save(sys.argv[2], garbage=4)"""
 
 class Cost(NamedTuple):
     seconds: float
+    """Of processor time, which other work on the machine disturbs less than it does the clock."""
+    wall: float
     megabytes: float
 
 
 def measure(command: list[str | Path], runs: int) -> Cost:
-    """The least wall time and the most resident memory of a whole process."""
+    """The least time and the most resident memory of a whole process."""
     costs = []
     for _ in range(runs):
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        wall, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
         if process.returncode:
             sys.exit(f"Exit status {process.returncode} from: {' '.join(map(str, command))}")
-        costs.append(Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)))
-    return Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, wall, megabytes))
+    return min(costs)._replace(wall=min(cost.wall for cost in costs), megabytes=max(cost.megabytes for cost in costs))
 
 
 def check(pair: Path, runs: int) -> Cost:
@@ -67,12 +70,13 @@ def main() -> int:
     pairs = sorted(paper.parent for paper in args.pairs.glob("*/paper.pdf") if paper.with_name("code").is_dir())
     if not pairs:
         parser.error(f"{args.pairs} holds no NAME/paper.pdf with NAME/code/")
-    costs, ratios = {}, []
+    costs, ratios, walls = {}, [], []
     for pair in pairs:
-        floor = measure([sys.executable, "-c", EXTRACT, pair / "paper.pdf"], args.runs).seconds
-        seconds, megabytes = costs[pair] = check(pair, args.runs)
-        ratios.append(seconds / floor)
-        print(f"{pair.name:40} {seconds:6.2f} s / {floor:5.2f} s = {ratios[-1]:4.1f} {megabytes:5.0f} MB", flush=True)
+        floor = measure([sys.executable, "-c", EXTRACT, pair / "paper.pdf"], args.runs)
+        cost = costs[pair] = check(pair, args.runs)
+        ratios.append(cost.seconds / floor.seconds)
+        walls.append(cost.wall / floor.wall)
+        print(f"{pair.name:40} {cost.seconds:6.2f} s {ratios[-1]:5.1f} times {cost.megabytes:5.0f} MB", flush=True)
     middle = sorted(pairs, key=costs.__getitem__)[len(pairs) // 2]
     with tempfile.TemporaryDirectory() as scratch:
         enlarge(middle, Path(scratch))
@@ -82,6 +86,7 @@ def main() -> int:
     summary = {
         "median_seconds": statistics.median(cost.seconds for cost in costs.values()),
         "median_ratio": ratio,
+        "median_wall_ratio": statistics.median(walls),
         "most_megabytes": memory,
         "tenfold_growth": growth,
         "tenfold_megabytes": large.megabytes,

@@ -195,7 +195,7 @@ settings:
     between: [100, 1.0e+10]
     whole: true
   repetitions:
-    paper: ['number of (?:runs|trials|repetitions|replications|seeds)']
+    paper: ['number of (?:runs|trials|repetitions|replications|seeds|simulations)']
     units:
       - '(?:independent |different |random |repeated |separate |training |simulation |monte carlo ){0,2}(?:runs|trials|repetitions|replications|replicates|seeds|simulations)'
     patterns: ['repeat(?:ed)? (?:[a-z]+ ){0,3}{value} times']

@@ -211,6 +211,8 @@ class Judge:
         needed = 1 if all(self._found[other].agreeing for other in rivals) and fit.support > 0 else _CLEAR_LEAD
         needed += 2 * bool(scope_words(statement.scope) and statement.tabular)  # the run lacks its column's name
         placed = fit.named + fit.support > 0 if fit.named else fit.support + min(fit.hinted, 1) >= needed
+        if statement.value.kind == "choice" and not self._found[statement].agreeing:
+            placed = True  # it is explained later if the paper names the code's choice at all
         if rivals and (not placed or suspects[0].origin.source == Source.LIBRARY):
             return "the paper gives several values, and no run was found for this one"
         chosen = statement.value.text
@@ -227,7 +229,7 @@ class Judge:
         if chosen := self._comparer.choice(use):
             return chosen[1] in self._stated.choices
         fit = self._scopes.fit(statement, use.run)
-        placed = fit.named or fit.support >= _CLEAR_LEAD
+        placed = fit.named or fit.support + fit.hinted * statement.tabular >= _CLEAR_LEAD
         for other in self._claimed.get((use.origin, use.run), ()):
             rival = self._scopes.fit(other, use.run)
             fits = rival.named >= fit.named if fit.named else rival.circumstantial > fit.circumstantial - _CLEAR_LEAD

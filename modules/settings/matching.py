@@ -52,7 +52,7 @@ class Matcher:
             for word in set(self._vocabulary.words(site.note)):
                 self._by_note[word].append(site)
         if site.written.count(",") >= _SHORTEST_GRID - 2 and site.source >= Source.VARIABLE:
-            for number in set(site.expression.numbers({})):
+            for number in set(site.expression.constant):
                 self._grids[number].append(site)
 
     def _setting_at(self, site: Site) -> tuple[str, frozenset[str]] | None:
@@ -129,5 +129,5 @@ class Matcher:
         numbers = set(statement.value.numbers)
         if len(numbers) >= _SHORTEST_GRID and max(numbers) >= _LEAST_GRID_END:
             for site, shared in Counter(site for number in numbers for site in self._grids.get(number, ())).items():
-                if shared >= max(len(numbers), len(site.expression.numbers({}))) - 1:
+                if shared >= max(len(numbers), len(site.expression.constant)) - 1:
                     yield site, Tie.LIKELY

@@ -44,8 +44,8 @@ _PARTIAL = re.compile(
 )
 _NOT_A_CHOICE = re.compile(
     r"\b(?:tried|e\.g\.|for (?:example|instance)|such as|would|could|might|if|suppose|assume|ablat\w+|vary\w*|varied"
-    r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often|prior work|previous work"
-    r"|they|their|originally|without)\b"
+    r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often"
+    r"|prior work|previous work|they|their|originally|without)\b"
 )
 _OF_RESULTS = re.compile(
     r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b"

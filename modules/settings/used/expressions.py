@@ -38,6 +38,10 @@ class Expression:
         nodes = ast.walk(self.tree) if self.tree else ()
         return len(self.references) == 1 and not any(isinstance(node, ast.BinOp | ast.UnaryOp) for node in nodes)
 
+    @cached_property
+    def constant(self) -> tuple[float, ...]:
+        return self.numbers({})
+
     def numbers(self, known: Mapping[str, tuple[float, ...]]) -> tuple[float, ...]:
         """Its number or list of numbers, or nothing if it has none."""
         try:

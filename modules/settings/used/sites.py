@@ -36,7 +36,7 @@ def find_sites(files: Iterable[SourceFile], vocabulary: Vocabulary, limits: Limi
 
 def counted(site: Site) -> Site:
     """A list of seeds says how many runs there are."""
-    if "," in site.written and _SEEDS.search(site.name) and len(seeds := site.expression.numbers({})) > 1:
+    if "," in site.written and _SEEDS.search(site.name) and len(seeds := site.expression.constant) > 1:
         return replace(site, name="n_seeds", written=str(len(seeds)))
     return site
 

@@ -73,6 +73,8 @@ class Used:
         """Its value in each run that reaches it. A flag or config key that overrides it stands in its place."""
         if site not in self._uses:
             runs = self._runs_of[site if site.source == Source.FLAG else site.path]
+            if not (site.expression.tree or site.expression.text or site.is_default or site.written == UNKNOWN):
+                runs = []  # an object or a call, which no run can give a value
             self._uses[site] = [use for run in runs for use in self._in_run(site, run, _DEEPEST)]
         return self._uses[site]
 
@@ -117,7 +119,7 @@ class Used:
                     yield replace(use, site=site, chain=(*use.chain, site))
         elif expression.references and not expression.is_reference:
             yield from self._derived(site, run, depth)
-        elif (numbers := expression.numbers({})) or expression.text or site.written == UNKNOWN:
+        elif (numbers := expression.constant) or expression.text or site.written == UNKNOWN:
             yield Use(site, site, run, numbers, expression.text)
 
     def _derived(self, site: Site, run: Run, depth: int) -> Iterator[Use]:
