@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from textwrap import TextWrapper
 from typing import Any, Literal
 from uuid import UUID
 
@@ -24,6 +25,7 @@ from paperaudit.modules.reproduction.gate import Answer, decide, is_open, offer_
 from paperaudit.modules.reproduction.study import NoPlanError, Study
 
 _DEPLOYMENT = "reproduce/reproduce"
+_FORM_COLUMNS = 64
 _UNFINISHED = ["SCHEDULED", "PENDING", "RUNNING", "PAUSED"]
 
 
@@ -63,11 +65,12 @@ def open_gates(out: Path, config: Path | None = None, entries: Iterable[str] | N
 
 
 def _ask(study: Study, entry: PlanEntry) -> None:
-    """A resumed flow starts from the top. The form's key is its offer, so a changed offer gets a new form."""
+    """A resumed flow starts from the top. It takes only the last form's answer, and only for that form's offer."""
     require_decidable(entry)
     offer, life = offer_of(study, entry), timedelta(days=study.config.reproduction.approval_days)
-    key = digest(offer.model_dump_json())[:16]
-    if not any(key in used for used in _this_run().empirical_policy.pause_keys or ()):
+    shown, mark = _this_run().empirical_policy.pause_keys or (), digest(offer.model_dump_json())[:16]
+    if (key := f"{len(shown)}-{mark}") not in shown:
+        key = f"{len(shown) + 1}-{mark}"
         study.ledger.note_form(entry.id, datetime.now(UTC) + life)
         create_markdown_artifact(_description(entry, offer), description="What is to be approved")
     form: Any = suspend_flow_run(wait_for_input=_form(entry, offer), key=key, timeout=int(life.total_seconds()) or 1)
@@ -102,8 +105,9 @@ def _description(entry: PlanEntry, offer: Offer) -> str:
 
 
 def _as_code(lines: Iterable[str]) -> str:
-    """An indented block, in which Markdown is inert."""
-    return "\n".join(f"    {line}" for line in lines)
+    """An indented block, in which Markdown is inert. It is wrapped, so that no command's end is out of sight."""
+    wrapper = TextWrapper(_FORM_COLUMNS, initial_indent=" " * 4, subsequent_indent=" " * 20, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, lines))
 
 
 def _final_state(entry: PlanEntry) -> State[Any]:
@@ -136,7 +140,9 @@ def _start(study: Study, entry: PlanEntry, config: Path | None, at: datetime | N
             state=Scheduled(scheduled_time=at),
         ).id
     if FlowRunContext.get():
-        create_link_artifact(f"/runs/flow-run/{child}", link_text=entry.id, description=f"Reproduction of {entry.id}")
+        create_link_artifact(
+            f"/v2/runs/flow-run/{child}", link_text=entry.id, description=f"Reproduction of {entry.id}"
+        )
 
 
 def _this_run() -> Any:

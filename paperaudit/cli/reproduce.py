@@ -176,7 +176,7 @@ def _open_forms(out: Path, config_file: Path | None) -> None:
         from paperaudit.flows.reproduce import open_gates
 
         if opened := open_gates(out, config_file):
-            print(f"Forms for {', '.join(opened)} are at {api.removesuffix('/api')}/runs", file=sys.stderr)
+            print(f"Forms for {', '.join(opened)} are at {api.removesuffix('/api')}/v2/runs", file=sys.stderr)
 
 
 def _flag(name: str) -> str:

@@ -59,7 +59,8 @@ def test_files_outside_can_be_neither_read_nor_written(tmp_path, fresh_home):
 
 
 def test_only_the_work_folders_are_writable(tmp_path):
-    script = "import os, sys\nfor path in ('/', '/usr', '/etc', '/dev', '/tools', os.__file__, sys.executable, '.', '/tmp'):\n"
+    paths = "'/', '/usr', '/etc', '/dev', '/tools', os.__file__, sys.executable, '.', '/tmp'"
+    script = f"import os, sys\nfor path in ({paths}):\n"
     study = make_study(tmp_path, f"{script}    print(os.access(path, os.W_OK))\nopen('run.py', 'w')\n")
     assert log_of(study, approve_and_run(study)).split() == ["False"] * 7 + ["True"] * 2
     assert (tmp_path / "code/run.py").read_text().startswith("import os")
