@@ -3,8 +3,10 @@
 import getpass
 import json
 import shlex
+import signal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -113,7 +115,8 @@ def reproduce(
     options.show_progress()
     states = []
     for entry in filter(is_due, study.plan()):
-        states.append((done := execute(study, entry.id, allow_unsandboxed)).state)
+        with _orderly_termination():
+            states.append((done := execute(study, entry.id, allow_unsandboxed)).state)
         _print([*describe.entry_lines(done), ""])
     entries = study.publish()
     print(describe.funnel_line(entries))
@@ -177,6 +180,16 @@ def _open_forms(out: Path, config_file: Path | None) -> None:
 
         if opened := open_gates(out, config_file):
             print(f"Forms for {', '.join(opened)} are at {api.removesuffix('/api')}/v2/runs", file=sys.stderr)
+
+
+@contextmanager
+def _orderly_termination() -> Iterator[None]:
+    """So that `kill` leaves no scratch folder behind."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _flag(name: str) -> str:

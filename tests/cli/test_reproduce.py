@@ -1,12 +1,22 @@
 import json
+import os
+import signal
+import subprocess
 
 import pandas as pd
+import psutil
 import pytest
 from builders import DATA
+from commands import command_line
+from serving import until
 from studies import audit_into, cli, make_study, require_sandbox
 
 from paperaudit.modules.errors import InputError
 from paperaudit.modules.store.folder import load_audit
+
+
+def living():
+    return {item.pid for item in psutil.process_iter(["status"]) if item.info["status"] != "zombie"}
 
 
 def plan_of(out):
@@ -51,6 +61,21 @@ def test_a_run_that_fails_exits_4(tmp_path):
     study = make_study(tmp_path, "raise SystemExit(1)")
     cli("approve", study.out, "run")
     assert cli("reproduce", study.out).exit_code == 4
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_the_run_dies_with_the_command(tmp_path, number):
+    require_sandbox()
+    study = make_study(tmp_path, entry={"commands": "echo started; sleep 600"})
+    cli("approve", study.out, "run")
+    (scratch := tmp_path / "scratch").mkdir()
+    with subprocess.Popen(command_line("reproduce", study.out), env=os.environ | {"TMPDIR": str(scratch)}) as process:
+        until(lambda: any(log.read_text() for log in study.out.glob("runs/*/run.log")))
+        started = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(number)
+    until(lambda: not living() & {item.pid for item in started})
+    assert "interrupted" in study.entry("run").reason
+    assert bool(list(scratch.iterdir())) == (number == signal.SIGKILL)
 
 
 def test_approve_shows_hidden_characters_and_missing_grants(tmp_path):
