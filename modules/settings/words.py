@@ -71,7 +71,7 @@ def is_count(name: str) -> bool:
 @lru_cache(maxsize=4_096)
 def scope_words(text: str) -> frozenset[str]:
     """Words that can tell runs apart. "SST-2" and `sst2.sh`, or "fine-tuning" and `finetune/`, share one."""
-    words = set()
+    words: set[str] = set()
     for token in _PHASE.sub(r"\1\2", spelt(text).lower().replace("_", "-")).split():
         chunks = _CHUNK.findall(token)
         words.update(chunks, (first + second for first, second in pairwise(chunks) if second[0].isdigit()))

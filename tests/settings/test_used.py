@@ -108,3 +108,21 @@ def test_any_text_is_read_without_a_crash():
         names = ("train.py", "c.yaml", "fit.R", "run.sh", "fit.m")
         files = {name: "".join(rng.choices(bits, k=60)) for name in names}
         assert [row.name for row in check(STATED, files).settings] == ["learning rate"]
+
+
+def test_each_of_very_many_config_files_counts():
+    files = {f"configs/c{number}.yaml": "lr: 0.5" for number in range(80)} | {"train.py": OPTION + MAIN}
+    assert check(STATED, files).findings
+    assert [row.match for row in check(STATED, files | {"configs/z.yaml": "lr: 0.01"}).settings] == ["matched"]
+
+
+def test_a_list_of_seeds_counts_runs():
+    files = {"train.py": MAIN, "run.sh": "for s in 1 2 3; do\n  python train.py --seed $s\ndone"}
+    assert accused(check("We average over five random seeds.", files)) == ["run.sh:1"]
+    assert not check("We average over three random seeds.", files).findings
+
+
+def test_an_example_script_counts_only_if_nothing_else_starts_the_program():
+    files = {"train.py": OPTION + MAIN, "run_example.sh": "python train.py --lr 0.2"}
+    assert accused(check(STATED, files)) == ["run_example.sh:1"]
+    assert accused(check(STATED, files | {"run.sh": "python train.py --lr 0.3"})) == ["run.sh:1"]

@@ -158,7 +158,8 @@ class _Reader:
         if callee.startswith("DEFINE_") and len(positional) > 1:
             keywords = {"default": positional[1], "help": positional[-1]} | keywords
             positional = positional[:1]
-        flags = [flag.lstrip("-") for flag in map(_string, positional or [keywords.get("name")]) if flag]
+        spellings = [_string(node) for node in positional] or [_string(keywords.get("name"))]
+        flags = [flag.lstrip("-") for flag in spellings if flag]
         name = _string(keywords.get("dest")) or next((flag for flag in flags if len(flag) > 1), "".join(flags[:1]))
         site = self.site(name.replace("-", "_"), keywords.get("default"), Source.OPTION)
         return site and replace(site, note=_string(keywords.get("help")) or site.note, flags=tuple(flags))

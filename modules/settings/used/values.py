@@ -17,6 +17,9 @@ from paperaudit.modules.settings.vocabulary import Vocabulary
 from paperaudit.modules.settings.words import key_of
 
 _IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
+_MOST_COMMANDED_RUNS = 60
+_MOST_RUNS = 20
+"""In how many runs one code file is evaluated. Further runs still count with their flags and config files."""
 _DEEPEST = 4
 _MOST_MEANINGS = 8
 """A name that is set in more places than this is not followed."""
@@ -46,8 +49,11 @@ class Used:
         self.runs = find_runs(repo)
         self._runs_of: dict[str | Site, list[Run]] = defaultdict(list)
         for run in self.runs:
-            for place in (*run.files, *run.flags):
-                self._runs_of[place].append(run)
+            places: tuple[str | Site, ...] = (*run.files, *run.flags)
+            most = _MOST_COMMANDED_RUNS if run.command else _MOST_RUNS
+            for place in places:
+                if place in run.ranks or len(self._runs_of[place]) < most:
+                    self._runs_of[place].append(run)
         self._files = [file for file in repo.files if file.path in self._runs_of]
         sites, self.unread = find_sites(self._files, vocabulary, limits)
         self.by_name: dict[str, list[Site]] = defaultdict(list)
