@@ -1,0 +1,74 @@
+"""A running `paperaudit serve`, and its API."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import httpx
+from commands import command_line, run
+
+
+def until(probe, seconds=300):
+    """The first true value of the probe."""
+    deadline = time.monotonic() + seconds
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.2)
+    return value
+
+
+class Server:
+    def __init__(self, process, home, environment):
+        self.process, self.environment = process, environment
+        self.printed = [process.stdout.readline() for _ in range(3)]
+        self.address = self.printed[0].removeprefix("Dashboard: ").strip()
+        assert self.address.startswith("http://127.0.0.1:"), self.printed
+        self.secret = (home / "secret").read_text().strip()
+
+    def api(self, path, method="POST", **body):
+        auth, url = tuple(self.secret.split(":")), f"{self.address}/api/{path}"
+        reply = httpx.request(method, url, json=body, auth=auth, trust_env=False, timeout=120)
+        return reply.raise_for_status().json()
+
+    def command(self, *arguments):
+        return run(*arguments, env=self.environment)
+
+    def runs(self, flow, **filters):
+        return self.api("flow_runs/filter", flows={"name": {"any_": [flow]}}, flow_runs=filters)
+
+    def start(self, deployment, **parameters):
+        found = self.api(f"deployments/name/{deployment}", "GET")
+        return self.api(f"deployments/{found['id']}/create_flow_run", parameters=parameters)
+
+    def reached(self, flow_run, *types):
+        """The run's state, once it is final or of one of these types."""
+
+        def state():
+            now = self.api(f"flow_runs/{flow_run['id']}", "GET")["state"]
+            return now["type"] in ("COMPLETED", "FAILED", "CRASHED", "CANCELLED", *types) and now
+
+        return until(state)
+
+    def artifacts(self, flow_run):
+        found = self.api("artifacts/filter", artifacts={"flow_run_id": {"any_": [flow_run["id"]]}})
+        return {artifact["description"]: artifact["data"] for artifact in found}
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(120)
+
+
+@contextmanager
+def serving(home, *options, **variables):
+    """Tests that import the flows leave Prefect settings behind, which the server must not take."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    environment = inherited | {"PAPERAUDIT_HOME": str(home)} | variables
+    command = command_line("serve", "--port", 0, *options)
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield (server := Server(process, home, environment))
+            server.stop()
+        finally:
+            process.kill()
