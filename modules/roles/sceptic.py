@@ -44,9 +44,14 @@ class Challenge(dspy.Signature):
       differently or not at all; or the evaluation differs in a way that could change a headline result.
     - moderate: a stated setting, data step or secondary component differs, or an unstated choice would
       visibly change the results of someone who rebuilt the work.
-    - minor: real, and needed for an exact reproduction, but unlikely to change a result. Missing code for
-      a baseline, an ablation or a side analysis belongs here.
-    - none: customary practice, a detail that no paper would state, or no effect on what is computed.
+    - minor: someone who followed the paper would compute something else, but the conclusions would hardly
+      change. Missing code for a reported baseline, ablation or analysis belongs here.
+    - none: customary practice, seeding and bookkeeping, a detail that no paper would state, a case that real
+      runs do not meet, a difference too small to measure, a slip of description that changes nothing that is
+      run, or code that the authors say they do not release. If you would call its effect negligible, it is none.
+
+    Among equal impacts, put first what touches the definition of the proposed method, then the evaluation,
+    then the data, and the settings of particular runs last.
 
     One cause gives one ruling: join candidates that a single edit would resolve, and those that follow from
     one missing part. Do not join different faults because they are near each other.
