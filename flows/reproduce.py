@@ -10,10 +10,11 @@ from uuid import UUID
 from prefect import flow, get_client, suspend_flow_run
 from prefect.artifacts import create_link_artifact, create_markdown_artifact
 from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import State
 from prefect.context import FlowRunContext
 from prefect.exceptions import ObjectNotFound
 from prefect.input import RunInput
-from prefect.states import Cancelled, Completed, Failed, Scheduled, State
+from prefect.states import Cancelled, Completed, Failed, Scheduled
 from pydantic import Field, create_model
 
 from paperaudit.modules.errors import InputError
@@ -112,7 +113,7 @@ def _as_code(lines: Iterable[str]) -> str:
 
 def _final_state(entry: PlanEntry) -> State[Any]:
     if entry.state == "ran":
-        verdict = entry.outcome and entry.outcome.verdict
+        verdict = entry.outcome.verdict if entry.outcome else None
         return Completed(name={"pass": "Passed", None: "Ran"}.get(verdict, "Differs"), message=entry.reason)
     if entry.state == "could_not_run":
         return Failed(name="CouldNotRun", message=entry.reason)

@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 def is_due(entry: PlanEntry) -> bool:
-    start = entry.approval and entry.approval.start
+    start = entry.approval.start if entry.approval else None
     return entry.state == "approved" and (start is None or start <= datetime.now(UTC))
 
 

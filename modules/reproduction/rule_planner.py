@@ -143,7 +143,9 @@ def _mode(candidate: Candidate, repo: Repo) -> Mode:
 
 def _matches(candidate: Candidate, repo: Repo, matcher: Matcher) -> list[Match]:
     last = candidate.calls[-1]
-    command = frozenset(word for word in words(" ".join((last.path, *last.arguments))) if not word.isdigit())
+    command = frozenset(
+        word for word in words(" ".join((last.path, *last.arguments))) if word[1:] and not word.isdigit()
+    )
     matches = (matcher.match(label, command - _PLAIN_WORDS) for label in printed_labels(executed(repo, last.path)))
     by_number: dict[tuple[object, str], Match] = {}
     # Of `loss` at each step and `final loss`, the longer label is the result.

@@ -51,7 +51,7 @@ class Match:
 
 def printed_labels(files: Sequence[SourceFile]) -> list[str]:
     """The text before each metric that these files print."""
-    labels = []
+    labels: list[str] = []
     for file in files:
         for index, line in enumerate(file.lines):
             if not line.lstrip().startswith("#") and _PRINTS.search(
@@ -73,7 +73,8 @@ def _labels(literal: str) -> Iterator[str]:
 
 
 def reported_numbers(paper: Paper) -> list[Reported]:
-    found = [number for table in paper.tables for number in _in_table(table)]
+    results = (table for table in paper.tables if not re.search(r"(?i)hyper-? ?param|configuration", table.caption))
+    found = [number for table in results for number in _in_table(table)]
     for index, passage in enumerate(paper.passages):
         if passage.kind == "sentence" and paper.part_of(passage) != "back" and words(passage.text) & METRICS:
             found += _in_sentence(passage.text, index)
@@ -133,6 +134,9 @@ class Matcher:
         if not states(evidence.quote, number.value) or (number.near & _OTHERS) - command - wanted:
             return None
         sole = len({decimal(other.value) for other in fitting}) == 1
+        named = number.near & (command | self._ours) if number.row else True
+        if not (sole or named):
+            return None
         where = ", ".join(part for part in (number.row, number.column) if words(part) - wanted)
         target = Target(
             name=f"{label} ({where})" if where else label,

@@ -58,8 +58,14 @@ def test_an_imported_script_lends_no_target(tmp_path):
     assert plan[0].targets == ()
 
 
-def test_a_setting_is_no_result(tmp_path):
-    text = "We use a learning rate of 0.01 on a cross-entropy loss."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We use a learning rate of 0.01 on a cross-entropy loss.",
+        "Table 1: Hyper-parameters.\n\n| Name | Ours |\n|---|---|\n| Loss scaling | 1.0 |\n",
+    ],
+)
+def test_a_setting_is_no_result(tmp_path, text):
     assert planned(tmp_path, "python run.py", text, **{"run.py": 'print("loss:", 1)'})[0].targets == ()
 
 
