@@ -21,6 +21,8 @@ from paperaudit.modules.reproduction.verify import verified
 _CHORES = re.compile(r"download|install|setup|prepare|preprocess|convert|server|\bapp\b|\bplay\b|conftest")
 _GPU = re.compile(r"CUDA_VISIBLE_DEVICES=\d|torchrun|deepspeed|torch\.distributed|--gpus?\b|\bcuda\b")
 _TRAINS = re.compile(r"\.backward\(|\.fit\(|\.minimize\(|apply_gradients")
+_ACTS = re.compile(r"^(?!def |class |async )(?:(?:if|for|while|with|try)\b|[A-Za-z_].*\()", re.MULTILINE)
+"""A file that only defines things does nothing when it is run."""
 _INTERPRETERS = {"python": "python", "r": "Rscript", "julia": "julia"}
 _PLAIN_WORDS = METRICS | SPLITS | {"py", "sh", "run", "main", "eval", "evaluate", "experiment", "script", "model"}
 _MOST_CANDIDATES = 200
@@ -103,7 +105,7 @@ def _all_there(line: str, repo: Repo) -> bool:
 
 def _undocumented(repo: Repo) -> Iterator[Candidate]:
     scripts = [file for file in repo.files if file.role in ("experiment", "demo") and file.language in _INTERPRETERS]
-    scripts = scripts[:_MOST_CANDIDATES]
+    scripts = [file for file in scripts if _ACTS.search(file.text)][:_MOST_CANDIDATES]
     used = {other.path for file in scripts for other in reach(repo, file.path)[1:]}
     for file in scripts:
         folder, name = posixpath.split(file.path)

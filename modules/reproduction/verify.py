@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from paperaudit.modules.records.plan import Blocker, PlanEntry
 from paperaudit.modules.records.repo import Repo
 from paperaudit.modules.reproduction.commands import Call, calls_in, exists, reach
+from paperaudit.modules.reproduction.obstacles import obstacles
 
 _WEIGHTS = re.compile(r".+\.(pt|pth|ckpt|safetensors|h5|onnx|pth\.tar|weights)")
 _DATA = re.compile(r".+\.(csv|tsv|jsonl|npz|npy|mat|parquet|pkl|rds|dta|sav)")
@@ -36,6 +37,8 @@ def _blockers(entry: PlanEntry, calls: list[Call], repo: Repo) -> Iterator[Block
             yield Blocker(kind="missing_code", reason=f"{call.path} is not in the repository")
         # What an earlier step may have made cannot be called missing.
         yield from _missing_inputs(call, repo, may_appear=fetches or index > 0)
+        if call.script not in entry.patch:
+            yield from obstacles(call, repo, may_appear=fetches or index > 0 or bool(entry.patch))
 
 
 def _missing_inputs(call: Call, repo: Repo, may_appear: bool) -> Iterator[Blocker]:

@@ -53,6 +53,37 @@ def test_blockers(tmp_path, command, kind):
     assert (entry.blocker and entry.blocker.kind) == kind
 
 
+PACKAGE = {"lib/__init__.py": "", "lib/net.py": "class Net: ...", "lib/every.py": "from os import *"}
+LOADS = 'parser.add_argument("model", nargs="?", default="saved/best.pt")\n'
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "kind"),
+    [
+        ("python go.py", "from lib.gone import Net\n", "missing_code"),
+        ("python go.py", "from lib.net import Net, Other\n", "missing_code"),
+        ("python go.py", "from lib.net import Net as Other\n", None),
+        ("python go.py", "from lib.every import getcwd\nfrom lib._version import v\nfrom scipy.io import x\n", None),
+        ("python go.py", "try:\n    from lib.gone import Net\nexcept ImportError:\n    pass\n", None),
+        ("python go.py", LOADS, "missing_weights"),
+        ("python go.py other", LOADS, None),
+        ("python go.py", LOADS + "torch.save(net, args.model)\n", None),
+        ("python run.py && python go.py", LOADS, None),
+        ("bash go.sh", "set -e\nmodule load cuda\n", "resources"),
+        ("bash go.sh", "srun hostname\n", "resources"),
+        ("bash go.sh", "#SBATCH -N 1\nmodule load cuda\n", None),
+    ],
+)
+def test_a_script_that_cannot_start_is_blocked(tmp_path, command, text, kind):
+    (entry,) = planned(tmp_path, command, **PACKAGE, **{"go.sh" if "bash" in command else "go.py": text})
+    assert (entry.blocker and entry.blocker.kind) == kind
+
+
+def test_a_file_that_only_defines_things_is_no_experiment(tmp_path):
+    plan = planned(tmp_path, "ls", **{"scorer.py": 'import os\n\ndef score(x):\n    print("precision:", x)\n'})
+    assert [entry.commands for entry in plan] == [("python run.py",)]
+
+
 def test_an_imported_script_lends_no_target(tmp_path):
     plan = planned(tmp_path, "python other.py", **{"other.py": "import run", "run.py": f"def main():\n    {SCRIPT}"})
     assert plan[0].targets == ()
