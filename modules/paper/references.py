@@ -104,7 +104,8 @@ def _only_names(text: str) -> bool:
 
 def _authors(names: str) -> tuple[str, ...]:
     names = re.sub(r"[ ,]*\(?(?:\d{4}|n\.d\.|in press).*|,? et al\b.*|,? and others.*|\.\.\.|…", "", names)
-    inverted = re.findall(_INVERTED, re.sub(r"\band\b", "&", names)) if re.match(_INVERTED, names) else []
+    surnames_first = re.match(_INVERTED, names) and not _MIXED_LIST.match(names)
+    inverted = re.findall(_INVERTED, re.sub(r"\band\b", "&", names)) if surnames_first else []
     parts = inverted or re.split(r"[,;] (?:and |& )?| and | & ", names)
     cleaned = (re.sub(r"(?<=\w\w)\.$", "", part.strip(" ,:")) for part in parts)
     return tuple(name for name in cleaned if re.search(r"[^\W\d_]", name) and name != "Jr")

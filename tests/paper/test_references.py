@@ -38,6 +38,12 @@ def test_where_a_title_starts_and_ends(entry, title):
     assert parse_reference(entry).title == title
 
 
+@pytest.mark.parametrize("year", ["", " 2019."])
+def test_full_names_and_initials_mix(year):
+    reference = parse_reference(f"Ann Marsh, B. Reed, Cy Fen, and D. Moor.{year} Tides of lagoons. Ocean.")
+    assert reference.authors == ("Ann Marsh", "B. Reed", "Cy Fen", "D. Moor")
+
+
 def test_identifiers():
     reference = parse_reference("[7] Ann Marsh. Tides. arXiv:1801.00001, 2018 (https://doi.org/10.5555/a(1)b).")
     assert (reference.label, reference.arxiv, reference.doi) == ("7", "1801.00001", "10.5555/a(1)b")
