@@ -48,7 +48,10 @@ def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False) -> Pla
             if models and not run.failure:
                 study.ledger.save_run(approval, _located(study, entry, run, models))
     study.publish(models.calls if models else ())
-    return study.entry(entry_id)
+    entry = study.entry(entry_id)
+    if first and entry.outcome is None:
+        _log.warning("%s was changed during its run, so that run gives no verdict. Its logs are kept.", entry.id)
+    return entry
 
 
 @contextmanager

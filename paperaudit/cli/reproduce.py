@@ -125,7 +125,7 @@ def reproduce(
         _open_forms(study.out, config_file)
     if "could_not_run" in states:
         raise typer.Exit(options.FAILED)
-    if not states and any(is_open(entry) or entry.state in ("approved", "expired") for entry in entries):
+    if "ran" not in states and any(is_open(entry) or entry.state in ("approved", "expired") for entry in entries):
         raise typer.Exit(options.WAITING)
     raise typer.Exit(options.exit_code(load_audit(study.out).model_copy(update={"checks": ()}), fail_on))
 

@@ -9,9 +9,10 @@ import pytest
 from builders import DATA
 from commands import command_line
 from serving import until
-from studies import audit_into, cli, make_study, require_sandbox
+from studies import audit_into, cli, edit_plan, make_study, require_sandbox
 
 from paperaudit.modules.errors import InputError
+from paperaudit.modules.reproduction import executor
 from paperaudit.modules.store.folder import load_audit
 
 
@@ -61,6 +62,21 @@ def test_a_run_that_fails_exits_4(tmp_path):
     study = make_study(tmp_path, "raise SystemExit(1)")
     cli("approve", study.out, "run")
     assert cli("reproduce", study.out).exit_code == 4
+
+
+def test_an_edit_during_the_run_is_no_success(tmp_path, monkeypatch):
+    require_sandbox()
+    study, attempt = make_study(tmp_path), executor.attempt
+
+    def edited_meanwhile(*arguments):
+        edit_plan(study.out, commands="python run.py --other")
+        return attempt(*arguments)
+
+    monkeypatch.setattr(executor, "attempt", edited_meanwhile)
+    cli("approve", study.out, "run")
+    result = cli("reproduce", study.out)
+    assert result.exit_code == 3
+    assert "changed during its run" in result.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
