@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def configure() -> None:
     }
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
-    os.makedirs(os.environ["PREFECT_HOME"], exist_ok=True)  # noqa: PTH103
+    Path(os.environ["PREFECT_HOME"]).mkdir(parents=True, exist_ok=True)
     if not os.environ.get("PREFECT_API_URL"):
         use_own_server(running_api())
 
@@ -46,7 +47,7 @@ def use_own_server(api: str | None) -> None:
 
 def _refuse_foreign_settings() -> None:
     """Prefect takes settings from the working folder. They could send runs elsewhere, or name code to import."""
-    tests = {
+    tests: dict[str, Callable[[str], bool]] = {
         "prefect.toml": bool,
         ".env": lambda text: "prefect_" in text.lower(),
         "pyproject.toml": lambda text: "prefect" in tomllib.loads(text).get("tool", {}),

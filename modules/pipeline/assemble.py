@@ -95,8 +95,10 @@ def _status(check: str, parts: Mapping[str, Result]) -> CheckStatus:
     reason = "; ".join(f"{part}: {reason}" for part, reason in reasons.items())
     if reasons and (status == "skipped" or len(parts) == 1):
         reason = next(iter(reasons.values()))
-    elif status == "partial" and all(parts[part].status == "skipped" for part in reasons):
-        reason = f"the rest {max(reasons.values(), key=len)}" if reasons else ""
+    elif status == "partial":
+        lacks = [text for part, text in reasons.items() if parts[part].status == "skipped"]
+        rest = [f"the rest {max(lacks, key=len)}"] if lacks else []
+        reason = "; ".join([*(text for text in reasons.values() if text not in lacks), *rest])
     return CheckStatus(
         name=check,
         level=level_of(check),

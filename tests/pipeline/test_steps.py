@@ -2,10 +2,13 @@ import pytest
 from builders import make_context, make_paper
 
 from paperaudit.modules.checks.interface import Step
+from paperaudit.modules.config.load import load_config
 from paperaudit.modules.errors import InputError, ModelError, PendingError
+from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.keys import step_key
 from paperaudit.modules.pipeline.merge import merge_findings
+from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import run_step
 from paperaudit.modules.records.evidence import PaperEvidence, UrlEvidence
 from paperaudit.modules.records.finding import Finding
@@ -50,6 +53,14 @@ def test_a_step_without_its_needs_is_skipped_with_the_remedy():
 def test_only_a_required_step_passes_its_failure_on(link, earlier, status):
     step = Step("a.b", lambda context: Result(), **{link: ("c.d",)})
     assert run_step(step, make_context(PAPER), {"c.d": Result(status=earlier, reason="x")}).status == status
+
+
+def test_a_partial_check_says_what_it_left_and_what_the_rest_needs():
+    request = Request(paper="paper.md", config=load_config(None, {"checks": ["reproduction"]}))
+    results = {step.name: Result(status="skipped", reason="needs a model") for step in steps_for(["reproduction"])}
+    results["reproduction.rules"] = Result(status="partial", reason="2 waiting")
+    check = assemble(request, PAPER, None, results).audit.checks[0]
+    assert (check.name, check.status, check.reason) == ("reproduction", "partial", "2 waiting; the rest needs a model")
 
 
 def test_a_key_follows_the_content_and_not_the_pace():
