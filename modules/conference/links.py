@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from paperaudit.modules.records.paper import Paper, Passage
 
@@ -70,26 +71,30 @@ def links_in(paper: Paper) -> Iterator[Link]:
 def _rating(paper: Paper, passage: Passage) -> int:
     if passage.kind in ("reference", "row") or len(passage.text) > _LONGEST_PASSAGE:
         return 0
-    text = _REPOSITORY.sub("", passage.text)
-    citing = _citing(paper, passage)
-    if _THEIRS.search(text) or _THEIRS.search(citing):
+    spoken = [passage, *islice(_citing(paper, passage), 1)]
+    texts = [_REPOSITORY.sub("", item.text[:_LONGEST_PASSAGE]) for item in spoken]
+    if any(map(_THEIRS.search, texts)):
         return 0
+    return max(_claim(paper, item, text) for item, text in zip(spoken, texts, strict=True))
+
+
+def _claim(paper: Paper, passage: Passage, text: str) -> int:
     front = paper.part_of(passage) == "front" and passage.kind != "footnote"
     heading = "" if passage.section is None else paper.sections[passage.section].title
     prominent = front or bool(_AVAILABILITY.search(heading))
-    if _OURS.search(text) or _OURS.search(citing) or (prominent and _OFFER.search(text)):
+    if _OURS.search(text) or (prominent and _OFFER.search(text)):
         return 3 if prominent else 2
-    return int(front)
+    return int(front and bool(_REPOSITORY.search(passage.text)))
 
 
-def _citing(paper: Paper, note: Passage) -> str:
-    """The sentence that carries a footnote's mark."""
+def _citing(paper: Paper, note: Passage) -> Iterator[Passage]:
+    """The sentences that carry a footnote's mark."""
     mark = re.match(r"\^?\(?(\d{1,2})", note.text) if note.kind == "footnote" else None
     if mark is None:
-        return ""
+        return
     marked = re.compile(rf"(?<!\d)\^\(?{mark[1]}(?!\d)")
     near = (item for item in paper.passages if item.kind == "sentence" and item.place.page == note.place.page)
-    return next((item.text[:_LONGEST_PASSAGE] for item in near if marked.search(item.text)), "")
+    yield from (item for item in near if marked.search(item.text))
 
 
 def _url(match: re.Match[str]) -> str:

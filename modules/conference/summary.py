@@ -19,7 +19,8 @@ def summary_lines(results: Results) -> list[str]:
     found = f"{counted(results.total('errors'), 'error')} and {counted(results.total('warnings'), 'warning')}"
     fresh = [row for row in rows if not row.unchanged]
     new, resolved = sum(row.new or 0 for row in fresh), sum(len(row.resolved) for row in fresh)
-    lines = [f"{counted(len(rows), 'paper')}: {done}.", f"{found}; this run: {new:,} new, {resolved:,} resolved."]
+    changes = f"; this run: {new:,} new, {resolved:,} resolved" if new or resolved else ""
+    lines = [f"{counted(len(rows), 'paper')}: {done}.", f"{found}{changes}."]
     if results.waiting:
         lines.append(f"Reproductions that wait for approval: {len(results.waiting):,}.")
     lines.append(spending(results))

@@ -44,6 +44,20 @@ def test_a_bare_footnote_is_judged_by_the_sentence_that_cites_it(citing, found):
     assert (own_link(make_paper(citing, footnote)) is not None) == found
 
 
+@pytest.mark.parametrize(
+    ("citing", "section", "found"),
+    [
+        ("The implementation of MoonNet is available^1.", None, True),
+        ("The implementation of RingNet is available^1.", 0, False),
+        ("Moons are tracked with RingNet^1.", None, False),
+    ],
+)
+def test_a_footnote_is_as_prominent_as_the_sentence_that_offers_it(citing, section, found):
+    sentence = Passage(text=citing, section=section, place=Place(page=1))
+    footnote = Passage(text=f"1. {OURS}", kind="footnote", section=0, place=Place(page=1))
+    assert (own_link(make_paper(sentence, footnote)) is not None) == found
+
+
 def test_a_hyperlink_mends_an_address_that_broke_across_lines():
     link = own_link(make_paper("Our code is at https://github.com/ada/moon net.", links=(OURS,)))
     assert (link.url, link.exact) == (OURS, True)

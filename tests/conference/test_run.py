@@ -51,7 +51,7 @@ def test_a_rerun_audits_only_what_changed(papers, out, monkeypatch):
 
 
 def test_a_rerun_shows_new_and_resolved_findings(papers, out):
-    run_here(papers, out)
+    assert summary_lines(run_here(papers, out)[1])[1] == "1 error and 0 warnings."
     write_paper(papers, "a", CLEAN, "It is hard to seperate them.")
     lines = summary_lines(run_here(papers, out)[1])
     assert lines[:2] == ["2 papers: 1 audited, 1 unchanged.", "1 error and 0 warnings; this run: 1 new, 1 resolved."]
