@@ -91,7 +91,7 @@ def _read(path: Path) -> tuple[EntryEdit, ...]:
 def _apply(edit: EntryEdit, base: PlanEntry, repo: Repo, anchors: PaperAnchors) -> PlanEntry:
     changes = {name: getattr(edit, name) for name in edit.model_fields_set - {"id", "targets"}}
     entry = base.model_copy(update=changes | {"source": "user"})
-    if (entry.setup, entry.commands) != (base.setup, base.commands):
+    if (entry.setup, entry.commands, entry.patch) != (base.setup, base.commands, base.patch):
         entry = entry.model_copy(update={"notes": (), "blocker": edit.blocker})
     if "targets" in edit.model_fields_set:
         found = [_target(target, anchors) for target in edit.targets]

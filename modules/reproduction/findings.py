@@ -6,6 +6,10 @@ from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.plan import PlanEntry
 
 CHECK = "reproduction"
+_ADVICE = {
+    "error": "Correct the number, or document the command, seed and versions that give it.",
+    "warning": "Check that this run is the paper's experiment, and document the seed and versions behind the number.",
+}
 _WEIGHTS = {"high": 0.9, "medium": 0.7, "low": 0.5}
 
 
@@ -23,7 +27,7 @@ def findings_of(entry: PlanEntry) -> Iterator[Finding]:
                 source="model" if entry.source == "model" else "rule",
                 observation=f"The paper gives {target.value} for {target.name}, but `{entry.commands[-1]}` "
                 f"gave {comparison.measured:g}. {comparison.reason}",
-                suggestion="Correct the number, or document the command, seed and versions that give it.",
+                suggestion=_ADVICE[comparison.verdict],
                 evidence=(target.evidence, comparison.evidence, *origin),
                 weight=_WEIGHTS[entry.priority] * (1 if comparison.verdict == "error" else 0.6),
                 claims=entry.claims,

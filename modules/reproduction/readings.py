@@ -12,7 +12,8 @@ from paperaudit.modules.reproduction.metrics import NUMBER
 _VALUE = re.compile(rf"{NUMBER.pattern}|(?i:\b(?:nan|inf|none|null)\b)")
 _ADJACENT = re.compile(r"[\W_]*(?:(?:is|of|tensor|array|np\.float\d+)\W*)?")
 _LONGEST_LINE = 100_000
-_MARGIN = 120
+_MARGIN = 200
+_DIGITS = "0123456789."
 
 
 class Reading(Record):
@@ -37,8 +38,12 @@ def read_target(target: Target, path: str, lines: list[str]) -> list[Reading]:
 
 
 def reading_at(path: str, number: int, line: str, value: re.Match[str], sure: bool) -> Reading:
-    quote = line[max(value.start() - _MARGIN, 0) : value.end() + _MARGIN].strip()
-    percent = line[value.end() :].lstrip().startswith("%")
+    before, after = line[: value.start()], line[value.end() :]
+    # A number that is cut in two would read as another number.
+    before = before if len(before) <= _MARGIN else before[-_MARGIN:].lstrip(_DIGITS)
+    after = after if len(after) <= _MARGIN else after[:_MARGIN].rstrip(_DIGITS)
+    quote = f"{before}{value[0]}{after}".strip()
+    percent = after.lstrip().startswith("%")
     return Reading(
         printed=value[0], percent=percent, evidence=LogEvidence(path=path, line=number, quote=quote), sure=sure
     )

@@ -20,6 +20,7 @@ from paperaudit.modules.reproduction.verify import verified
 
 _CHORES = re.compile(r"download|install|setup|prepare|preprocess|convert|server|\bapp\b|\bplay\b|conftest")
 _GPU = re.compile(r"CUDA_VISIBLE_DEVICES=\d|torchrun|deepspeed|torch\.distributed|--gpus?\b|\bcuda\b")
+_DOWNLOADS = re.compile(r"\b(urlretrieve|urlopen|requests\.get|from_pretrained|hub\.load)\(|\bdownload\s*=\s*True")
 _TRAINS = re.compile(r"\.backward\(|\.fit\(|\.minimize\(|apply_gradients")
 _ACTS = re.compile(r"^(?!def |class |async )(?:(?:if|for|while|with|try)\b|[A-Za-z_].*\()", re.MULTILINE)
 """A file that only defines things does nothing when it is run."""
@@ -123,6 +124,8 @@ def _entry(candidate: Candidate, repo: Repo) -> PlanEntry:
         setup, unknown = inferred_setup(repo, files)
         notes += ["The repository declares no dependencies; the set-up follows its imports."] if setup else []
         notes += [f"Add the packages that provide {', '.join(unknown)} to the set-up."] if unknown else []
+    if fetching := next((file for file in files if _DOWNLOADS.search(file.text)), None):
+        notes.append(f"{fetching.path} may download files, which needs the network in the run.")
     return PlanEntry(
         id="",
         title=" ".join((last.path, *last.arguments))[:100],

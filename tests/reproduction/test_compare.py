@@ -57,3 +57,10 @@ def test_any_output_is_read_and_a_shortened_run_never_accuses(text, position):
     comparison = judged("91.5", f"accuracy {text}", entry={"shortened": True}, position=position)
     assert comparison.verdict in ("pass", None)
     assert comparison.evidence is None or comparison.evidence.quote in f"accuracy {text}"
+
+
+def test_a_long_row_is_quoted_in_whole_numbers():
+    row = "wine," + ",".join(["0.43048000000000003"] * 40)
+    quote = judged("0.43", row, name="wine", position=20).evidence.quote
+    assert len(quote) < len(row)
+    assert set(quote.strip(",").split(",")) == {"0.43048000000000003"}

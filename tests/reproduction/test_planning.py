@@ -79,6 +79,18 @@ def test_a_script_that_cannot_start_is_blocked(tmp_path, command, text, kind):
     assert (entry.blocker and entry.blocker.kind) == kind
 
 
+def test_a_patch_lifts_a_blocker_that_it_may_mend(tmp_path):
+    (entry,) = planned(tmp_path, "python go.py", **PACKAGE, **{"go.py": "from lib.net import Other\n"})
+    edit_plan(tmp_path / "out", id=entry.id, commands=list(entry.commands), patch="+++ b/lib/net.py\n+Other = Net\n")
+    assert (entry.state, Study(tmp_path / "out").entry(entry.id).state) == ("blocked", "waiting")
+
+
+def test_a_download_in_imported_code_is_noted_but_not_granted(tmp_path):
+    (entry,) = planned(tmp_path, "python run.py", **{"run.py": "import data", "data.py": "urlretrieve(URL)"})
+    assert entry.notes == ("data.py may download files, which needs the network in the run.",)
+    assert not entry.needs_network
+
+
 def test_a_file_that_only_defines_things_is_no_experiment(tmp_path):
     plan = planned(tmp_path, "ls", **{"scorer.py": 'import os\n\ndef score(x):\n    print("precision:", x)\n'})
     assert [entry.commands for entry in plan] == [("python run.py",)]
