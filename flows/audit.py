@@ -9,6 +9,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from paperaudit.flows.artifacts import attach
 from paperaudit.flows.steps import run_as_tasks
+from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.errors import UnavailableError
 from paperaudit.modules.isolation import isolated
 from paperaudit.modules.lm.batch import batching
@@ -48,6 +49,7 @@ def run_audit(request: Request) -> Audit:
     def checks() -> Audit:
         return _audit(request, paper, repo)
 
+    ensure_server()
     audit: Audit = checks()
     return audit
 

@@ -11,6 +11,7 @@ from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from paperaudit.flows.papers import audit_papers, mark_lost
+from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.gates import gates_to_open, mark_opened
 from paperaudit.modules.conference.results import INDEX, Results
@@ -39,6 +40,7 @@ def run_conference(run: Run, work_pool: str | None) -> Results:
         results.append(_conduct(run, work_pool))
         return _state(results[0])
 
+    ensure_server()
     state = papers(return_state=True)
     if not results:
         state.result()  # raises what stopped it

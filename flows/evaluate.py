@@ -11,6 +11,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.config.root import Config
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
@@ -45,4 +46,5 @@ def run_evaluation(
         create_markdown_artifact(table, description="Results")
         return outcomes, table
 
+    ensure_server()
     return evaluate()
