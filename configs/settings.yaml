@@ -169,6 +169,13 @@ settings:
     code: [seq_len, max_length, context_length, block_size]
     between: [4, 10000000]
     whole: true
+  generation length:
+    paper: ['max(?:imum|\.)? (?:generation|output|target|response) length', 'max(?:imum|\.)? (?:number of )?new tokens']
+    units: [new tokens]
+    patterns: ['(?:generat|decod)\w+ [^.;]{0,120}max(?:imum)? length of {value}']
+    code: [max_new_tokens, gen_len, generation_length, target_length, output_length, response_length]
+    between: [2, 1000000]
+    whole: true
   image size:
     paper: ['(?:image|input|crop) (?:size|resolution)']
     patterns: ['(?:resized?|cropped|rescaled) (?:[a-z]+ ){0,3}to {value}', '{value}(?:[- ]pixels?)? (?:random |center |centre )?crops?']
@@ -187,7 +194,7 @@ settings:
     whole: true
   discount factor:
     paper: ['discount(?: factor| rate)?']
-    code: [discount, discount_factor]
+    code: [discount, discount_factor, gamma]
     between: [0.5, 1]
   replay buffer size:
     paper: ['(?:replay )?(?:buffer|memory bank) (?:size|capacity)', 'replay (?:buffer|memory)(?: of size| size)?']
@@ -402,7 +409,8 @@ abbreviations:
    iter: iteration, itr: iteration, niter: iteration, maxiter: iteration, nepoch: epoch, nlayer: layer, nhead: head,
    nhid: hidden, hid: hidden, nfold: fold, ntree: tree, emb: embedding, embed: embedding, temp: temperature,
    grad: gradient, accum: accumulation, prob: probability, img: image, val: validation, valid: validation,
-   eval: evaluation, evaluate: evaluation, freq: frequency, coef: coefficient, coeff: coefficient, thresh: threshold,
+   eval: evaluation, evaluate: evaluation, freq: interval, frequency: interval, every: interval,
+   coef: coefficient, coeff: coefficient, thresh: threshold,
    thr: threshold, reg: regularization, regularisation: regularization, std: standard deviation, tol: tolerance,
    eps: epsilon, lam: lambda, lambd: lambda, lamda: lambda, lmbda: lambda, expl: exploration, obs: observation,
    rep: repetition, nrep: repetition, sim: simulation, nsim: simulation, boot: bootstrap, nboot: bootstrap,

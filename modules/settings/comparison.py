@@ -50,7 +50,7 @@ class Comparer:
             return False
         if not statement.term:
             return _plausible(statement, use)
-        if term.whole and min(_factor(number, use.numbers[0]) for number in statement.value.numbers) > _FURTHEST_COUNT:
+        if term.whole and min(factor(number, use.numbers[0]) for number in statement.value.numbers) > _FURTHEST_COUNT:
             return False
         if "seed" in pieces(use.origin.name):  # `seeds = default_seed` is one seed, and no number of them
             return False
@@ -81,7 +81,7 @@ class Comparer:
         readings = [reading for number in use.numbers for reading in self._readings(statement, use, number)]
         if statement.term and use.origin.expression.references and "*" in use.origin.written:
             # A paper gives the base of `0.02 * lr` as often as the product.
-            readings += {factor.numbers[0] for factor in find_numbers(use.origin.written)} - {1, 2}
+            readings += {part.numbers[0] for part in find_numbers(use.origin.written)} - {1, 2}
         if value.kind == "range" and any(min(value.numbers) <= number <= max(value.numbers) for number in readings):
             return True
         return any(same(number, reading, value.digits) for number in value.numbers for reading in readings)
@@ -107,8 +107,12 @@ class Comparer:
                 yield from (number * count * step, number / (count or 1))
 
 
-def _factor(first: float, second: float) -> float:
+def factor(first: float, second: float) -> float:
     return max(first / second, second / first) if first and second else math.inf
+
+
+def far_apart(stated: tuple[float, ...], used: tuple[float, ...]) -> bool:
+    return all((*stated, *used)) and min((factor(*pair) for pair in product(stated, used)), default=1) > _FURTHEST
 
 
 def _plausible(statement: Statement, use: Use) -> bool:
@@ -117,7 +121,7 @@ def _plausible(statement: Statement, use: Use) -> bool:
     if len(stated) > 1:
         return len(use.numbers) > 1 and abs(len(stated) - len(use.numbers)) <= (len(stated) > 2)
     first, second = abs(stated[0]), abs(use.numbers[0])
-    if second in (0, 1) or _factor(first, second) > _FURTHEST:
+    if second in (0, 1) or factor(first, second) > _FURTHEST:
         return False
     passed = origin.source in (Source.PARAMETER, Source.ARGUMENT, Source.FIELD) and len(use.site.name) > 1
     return (origin.is_declared or passed) and (bool(statement.symbol) or (first < 1) == (second < 1))

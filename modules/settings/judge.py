@@ -1,13 +1,13 @@
 """The verdict on each statement: a conflict only when no run within its scope uses the stated value."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from paperaudit.modules.settings.comparison import Comparer
+from paperaudit.modules.settings.comparison import Comparer, factor, far_apart
 from paperaudit.modules.settings.matching import Matcher, Tie
-from paperaudit.modules.settings.scope import Scopes
+from paperaudit.modules.settings.scope import Scopes, in_phase
 from paperaudit.modules.settings.stated.reader import Stated
 from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.used.flags import UNKNOWN
@@ -20,6 +20,8 @@ _MOST_VALUES = 3
 """A name that has more different values than this stands for several things."""
 _CLEAR_LEAD = 2
 """By how much a run must fit better before another run's agreement is taken for chance."""
+_TELLING_WORDS = 3
+"""A name of so many words is not matched by chance."""
 _NEAR_LINES = 5
 _UNFOUND = "no value for it was found in the code"
 _UNRESOLVED = "a command sets it to a value that could not be resolved"
@@ -56,7 +58,10 @@ class Judge:
         self._found = {item: self._candidates(item, matcher.ties(item)) for item in stated.statements}
         self._about: dict[Site, list[Statement]] = defaultdict(list)
         self._claimed: dict[tuple[Site, Run], list[Statement]] = defaultdict(list)
+        self._in_passage: dict[int, list[Statement]] = defaultdict(list)
         for statement, found in self._found.items():
+            if statement.term and statement.value.numbers:
+                self._in_passage[statement.passage].append(statement)
             for origin in {use.origin for use in found.named}:
                 self._about[origin].append(statement)
             for place in {(use.origin, use.run) for use in (*found.agreeing, *found.elsewhere)}:
@@ -81,7 +86,7 @@ class Judge:
                 elif agrees or self._comparer.comparable(statement, uses[0]):
                     found.named.extend(uses)
                     found.agreeing.update(agrees)
-        found.named[:] = self._in_force(found)
+        found.named[:] = in_phase(statement, self._in_force(found), found.agreeing)
         found.agreeing.intersection_update(found.named)
         return found
 
@@ -94,9 +99,15 @@ class Judge:
         operands = {(site, use.run) for use in found.named if use.origin.expression.references for site in use.chain}
         operands -= {(use.origin, use.run) for use in found.named if use.origin.expression.references}
         set_by_hand = any(site.source >= Source.VARIABLE and tie > Tie.LOOSE for site, tie in found.ties.items())
+        has_own = not all(self._used.is_borrowed(use.origin) for use in found.named)
+        flags = {(use.run, use.origin.name) for use in found.named if use.origin.source == Source.FLAG}
 
         def holds(use: Use) -> bool:
             origin = use.origin
+            if has_own and self._used.is_borrowed(origin):
+                return False
+            if origin.source == Source.VARIABLE and origin.within and (use.run, origin.name) in flags:
+                return False
             if use not in found.agreeing and (origin, use.run) in operands:
                 return False
             if origin.source == Source.LIBRARY and set_by_hand and use not in found.agreeing:
@@ -124,6 +135,8 @@ class Judge:
         if not suspects:
             return Judgement(statement, "unchecked", reason=_UNRESOLVED if found.unresolved else _UNFOUND)
         reason = statement.doubt or self._doubt(statement, suspects)
+        if found.agreeing and not (statement.term or statement.tabular):
+            reason = reason or "another run uses the value under this name"
         unexplained = [] if reason else [use for use in suspects if not self._explained(statement, use)]
         if not unexplained or (not statement.term and len(unexplained) < len(suspects)):
             if found.agreeing and not self._scopes.fit(statement, suspects[0].run).named:
@@ -135,7 +148,17 @@ class Judge:
         alone = not found.agreeing and not self._rivals(statement, unexplained[0])
         placed = fit.support > 0 and (alone or fit.named > 0)
         sure = named and placed and unexplained == suspects and unexplained[0].run.standing >= 0
-        return Judgement(statement, "mismatch", tuple(unexplained), sure=sure)
+        return Judgement(statement, "mismatch", (*unexplained, *self._copies(statement, unexplained)), sure=sure)
+
+    def _copies(self, statement: Statement, accused: list[Use]) -> list[Use]:
+        """Other runs' lines with the same wrong value, if the statement holds for all runs and none uses its value."""
+        found, first = self._found[statement], accused[0]
+        if found.agreeing or statement.scope or statement.tabular or self._rivals(statement, first):
+            return []
+        like = (first.origin.name, first.origin.source, first.numbers, first.text)
+        same = [use for use in found.named if (use.origin.name, use.origin.source, use.numbers, use.text) == like]
+        others = {use.origin: use for use in same if use.origin is not first.origin}
+        return [use for use in others.values() if not self._explained(statement, use)]
 
     def _best_runs(self, statement: Statement) -> set[Run]:
         """The runs that fit the statement best. In a close contest, a run that agrees wins."""
@@ -213,6 +236,9 @@ class Judge:
         placed = fit.named + fit.support > 0 if fit.named else fit.support + min(fit.hinted, 1) >= needed
         if statement.value.kind == "choice" and not self._found[statement].agreeing:
             placed = True  # it is explained later if the paper names the code's choice at all
+        if reason := self._another_experiment(statement, suspects[0], bool(rivals)):
+            return reason
+        placed = placed or (not scope_words(statement.scope) and self._never_stated(statement, suspects[0]))
         if rivals and (not placed or suspects[0].origin.source == Source.LIBRARY):
             return "the paper gives several values, and no run was found for this one"
         chosen = statement.value.text
@@ -224,6 +250,40 @@ class Judge:
             return "the code has several values under this name"
         return ""
 
+    def _another_experiment(self, statement: Statement, use: Use, has_rivals: bool) -> str:
+        """Why a run that confirms nothing stated beside the statement may not be the one that it describes."""
+        fit, value = self._scopes.fit(statement, use.run), statement.value
+        if value.kind == "list" and len(use.numbers) == 1 and use.origin.source == Source.OPTION:
+            return "the paper gives several values, which a command may pass"
+        if not statement.term and use.origin not in self._found[statement].ties:
+            return "the value is written under an unrelated name"
+        loose = not fit.named and use.origin.source < Source.OPTION
+        if loose and (has_rivals or fit.support < _CLEAR_LEAD) and far_apart(value.numbers, use.numbers):
+            return "the values are far apart, and little else links the statement to this code"
+        if fit.support > 0 or not value.numbers:
+            return ""
+        heading = scope_words(statement.section)
+        if has_rivals and heading and not any(word in self._used.text for word in heading):
+            return "no run was found for its section"
+        others = [item for item in self._in_passage[statement.passage] if item.term != statement.term]
+        present = any(other.run is use.run for item in others for other in self._found[item].named)
+        if loose and len(others) > 1 and not present:
+            return "the code has none of the other settings of its sentence"
+        return ""
+
+    def _never_stated(self, statement: Statement, use: Use) -> bool:
+        """Whether the code declares one value for the setting, and it is none of those that the paper gives."""
+        others = self._about[use.origin]
+        if not (use.origin.is_declared and use.numbers) or any(self._found[other].agreeing for other in others):
+            return False
+        if any(other.numbers != use.numbers for other in self._found[statement].named):
+            return False
+        # Of the paper's values, the one that it repeats, or else the nearest, is taken for its main one.
+        firm = [other for other in others if not other.doubt and other.value.kind == "number"]
+        counts = Counter(numbers for numbers, _ in dict.fromkeys((item.value.numbers, item.passage) for item in firm))
+        main = max(counts, key=lambda value: (counts[value], -factor(value[0], use.numbers[0])), default=None)
+        return statement.value.numbers == main and bool(statement.term or counts[statement.value.numbers] > 1)
+
     def _explained(self, statement: Statement, use: Use) -> bool:
         """Whether the paper gives the used value too, or has a statement that fits the run better."""
         if chosen := self._comparer.choice(use):
@@ -233,9 +293,12 @@ class Judge:
         for other in self._claimed.get((use.origin, use.run), ()):
             rival = self._scopes.fit(other, use.run)
             fits = rival.named >= fit.named if fit.named else rival.circumstantial > fit.circumstantial - _CLEAR_LEAD
-            if not placed or (not other.doubt and (fits or not (other.scope or statement.tabular))):
+            if not placed or not (statement.term or statement.tabular) or rival.support >= fit.support + _CLEAR_LEAD:
                 return True
-        if not statement.term and len(use.numbers) == 1 and use.numbers[0] in self._numbers and not placed:
+            if not other.doubt and (fits or not (other.scope or statement.tabular)):
+                return True
+        vague = not statement.term and len(self._vocabulary.words(use.site.name)) < _TELLING_WORDS
+        if vague and len(use.numbers) == 1 and use.numbers[0] in self._numbers and not placed:
             return True
         for other in self._rivals(statement, use):
             better = (fit.named or not self._found[other].agreeing) and self._scopes.fit(other, use.run) > fit

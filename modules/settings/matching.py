@@ -15,7 +15,10 @@ from paperaudit.modules.settings.words import is_count, spelt
 _CHOSEN_BY = frozenset(("name", "type", "target", "class", "kind", "method", "_target_"))
 _UNSAID = frozenset(("siz", "rat", "ratio", "factor", "coefficient", "length"))
 """Stems that a name in code has and a sentence can do without."""
+_WEIGHTS = ("weight", "coefficient")
+_WEIGHT_SYMBOLS = frozenset("λαβγ")
 _INDICES = frozenset("ijxy")
+_SHORTEST_CUT = 4
 _SHORTEST_GRID = 4
 _LEAST_GRID_END = 50
 
@@ -73,13 +76,18 @@ class Matcher:
         return None
 
     def ties(self, statement: Statement) -> dict[Site, Tie]:
-        said = self._everywhere.union(self._vocabulary.words(statement.context))
+        said = self._everywhere.union(self._vocabulary.words(f"{statement.context} {statement.phrase}"))
         ways = [self._by_vocabulary(statement, said)]
         if statement.value.kind != "choice":
             ways += [self._by_symbol(statement, said), self._by_words(statement, said), self._by_shape(statement)]
+            ways += [self._by_weighed_term(statement)]
         found: dict[Site, Tie] = {}
         for site, tie in (item for way in ways for item in way):
             found[site] = max(tie, found.get(site, tie))
+        if not statement.term:  # an "r" that is `lora_r` in one script is `lora_dim` in the next
+            terms = [self._vocabulary.term_of(site.name) for site, tie in found.items() if tie > Tie.LOOSE]
+            for term in dict.fromkeys(known[0] for known in terms if known and not known[1]):
+                found = {site: Tie.LOOSE for site, _ in self._by_term[term]} | found
         return found
 
     def _by_vocabulary(self, statement: Statement, said: frozenset[str]) -> Ties:
@@ -104,9 +112,21 @@ class Matcher:
                 fits = rest <= said and bool(len(words[0]) > 1 or rest or name == symbol)
                 yield from ((site, Tie.LIKELY if fits else Tie.LOOSE) for site in self._used.by_name[name])
 
+    def _by_weighed_term(self, statement: Statement) -> Ties:
+        """The λ in "the KL term with λ = 0.1" is what code calls `kl_weight`."""
+        if statement.term or statement.symbol[:1] not in _WEIGHT_SYMBOLS:
+            return
+        near = set(self._vocabulary.words(f"{statement.near} {statement.symbol[1:]}"))
+        for name in dict.fromkeys(name for word in _WEIGHTS for name in self._by_word.get(word, ())):
+            weighed = set(self._vocabulary.words(name)).difference(_WEIGHTS, ["los", "loss"])
+            if weighed and weighed <= near:
+                yield from ((site, Tie.LIKELY) for site in self._used.by_name[name])
+
     def _by_words(self, statement: Statement, said: frozenset[str]) -> Ties:
         phrase = self._vocabulary.words(statement.phrase)
         near = dict.fromkeys((*phrase, *self._vocabulary.words(statement.near)))
+        # Code cuts long words short, as in `regen_every`.
+        said = said.union(word[:end] for word in phrase for end in range(_SHORTEST_CUT, len(word) - 1))
         head = [word for word in phrase if word not in _UNSAID][-1:]
         best = Tie.LOOSE if statement.term else Tie.LIKELY
         for name in dict.fromkeys(name for word in near for name in self._by_word.get(word, ())):

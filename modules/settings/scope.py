@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.used.runs import Run
-from paperaudit.modules.settings.words import scope_words
+from paperaudit.modules.settings.used.values import Use
+from paperaudit.modules.settings.words import phases, scope_words
 
 _NEARBY = 4
 """Sentences on either side that are taken to describe the same experiment."""
@@ -25,6 +26,12 @@ class Fit(NamedTuple):
         return self.hinted + self.support
 
 
+def in_phase(statement: Statement, uses: list[Use], agreeing: set[Use]) -> list[Use]:
+    """If pre-training has a file of its own, the values in other files do not contradict what is said of it."""
+    own = {use for use in uses if statement.phase & phases(use.origin.path)} if statement.phase else set()
+    return [use for use in uses if use in own or use in agreeing] if own else uses
+
+
 class Scopes:
     def __init__(self, agreement: Mapping[Statement, Mapping[Run, bool]]) -> None:
         """`agreement` says, for each run that has a value for a statement, whether it is the stated one."""
@@ -39,7 +46,7 @@ class Scopes:
         if statement not in self._support:
             self._support[statement] = self._supported(statement)
         named = scope_words(statement.scope)
-        hinted = scope_words(statement.setting_of) - named
+        hinted = (scope_words(statement.setting_of) | statement.phase) - named
         return Fit(len(named & run.words), len(hinted & run.words), self._support[statement][run])
 
     def _supported(self, statement: Statement) -> Counter[Run]:
@@ -60,4 +67,5 @@ class Scopes:
             return [other for group in {statement.group, shared} for other in self._together.get(group, ())]
         passages = range(statement.passage - _NEARBY, statement.passage + _NEARBY + 1)
         nearby = [other for passage in passages for other in self._together.get((passage,), ())]
+        nearby = [other for other in nearby if not (statement.phase and other.phase) or statement.phase & other.phase]
         return [other for other in nearby if not statement.scope or other.scope in ("", statement.scope)]

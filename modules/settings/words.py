@@ -48,7 +48,7 @@ def _greek_name(match: re.Match[str]) -> str:
 def stem(word: str) -> str:
     if len(word) < 4:
         return word
-    word = _ENDING.sub("", word.removesuffix("ies") + "y" if word.endswith("ies") else word)
+    word = _ENDING.sub("", re.sub("ies$", "y", word.removesuffix("s") if word.endswith("ings") else word))
     return _DOUBLED.sub(r"\1", word.removesuffix("e") if len(word) > 3 else word)
 
 
@@ -66,6 +66,12 @@ def is_count(name: str) -> bool:
     """Whether a name says how many there are, as `n_seeds` and `seeds` do and `seed` does not."""
     words = pieces(name)
     return any(word in _COUNTS or word.endswith("s") for word in words) or name.startswith("n")
+
+
+@lru_cache(maxsize=4_096)
+def phases(text: str) -> frozenset[str]:
+    """Which of pre-training and fine-tuning a text speaks of, spelt as `scope_words` spells them."""
+    return frozenset(map("".join, _PHASE.findall(text.lower().replace("_", "-"))))
 
 
 @lru_cache(maxsize=4_096)

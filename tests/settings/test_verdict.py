@@ -113,6 +113,11 @@ def test_restated_values_agree(text, code, command):
         ("For Mars-X we use a batch size of 64.", "batch_size = 512"),
         ("We divide them into three groups.", "num_groups = 32"),
         ("The corpus contains 80 classes.", "num_classes = 20"),
+        ("We decode with a maximum length of 80 tokens.", "max_input_length = 512"),
+        ("We tune 3 learning rates.", "lr = 1.5"),
+        ("We use a batch size of 2500.", "batch_size = 100"),
+        ("We train with weight decay in {0.01, 0.001}.", "p.add_argument('--weight_decay', default=0)"),
+        ("We use batch size 200, a learning rate of 0.001 and a dropout of 0.1.", "batch_size = 128"),
     ],
 )
 def test_other_things_are_not_accused(text, code):
@@ -125,6 +130,10 @@ def test_other_things_are_not_accused(text, code):
         ("We use a queue size of 4096.", "p.add_argument('--queue_size', default=1024)"),
         ("We set τ = 0.005.", "p.add_argument('--tau', default=0.02)"),
         ("We average the reward over 10 episodes.", "N_EPISODES = 25"),
+        ("We add the KL term with λ = 0.1.", "p.add_argument('--kl_weight', default=0.5)"),
+        ("Our targets are refreshed every 20 rounds.", "p.add_argument('--refresh_freq', default=50)"),
+        ("We play a total of T = 50 rounds.", "n_rounds = 30"),
+        ("We use datasets consisting of 800 graphs.", "N_GRAPHS = 500"),
         ("We use sizes 10, 30, 50, 70 and 100.", "grid = [10, 20, 50, 70, 100]"),
     ],
 )
@@ -148,6 +157,52 @@ def test_a_file_that_the_run_does_not_pick_does_not_vouch():
         "old.py": "def f():\n  Adam(w, lr=1e-3)",
     }
     assert accused(check("We use a learning rate of 10^-3.", files)) == ["new.py:2"]
+
+
+def test_a_symbol_keeps_the_meaning_that_the_paper_gave_it():
+    text = "Each update is scaled by the learning rate η.\nWe set η = 0.01."
+    assert accused(check(text, {"train.py": "lr = 0.03" + MAIN})) == ["train.py:1"]
+
+
+def test_a_value_that_is_none_of_the_papers():
+    text = "We use a temperature of 0.1.\nThe second model has a temperature of 0.7."
+    (finding,) = check(text, {"train.py": "temperature = 0.2" + MAIN}).findings
+    assert "as 0.1, but" in finding.observation
+    assert not check(text, {"train.py": "temperature = 0.7" + MAIN}).findings
+
+
+def test_pretraining_is_compared_with_its_own_file():
+    files = {"pretrain.py": "lr = 0.003" + MAIN, "train.py": "lr = 0.002" + MAIN, "run.sh": "python train.py"}
+    assert accused(check("We first pre-train the model.\nWe use a learning rate of 0.001.", files)) == ["pretrain.py:1"]
+
+
+def test_a_copied_toolkit_does_not_vouch():
+    files = {"train.py": "import kit.probe\nepochs = 5" + MAIN, "kit/probe.py": "epochs = 3"}
+    assert not check("We train for 3 epochs.", files).findings
+    assert accused(check("We train for 3 epochs.", files | {"kit/LICENSE": "MIT"})) == ["train.py:2"]
+
+
+def test_every_copy_of_a_wrong_value_is_cited():
+    files = {"a.py": "epochs = 5" + MAIN, "b.py": "epochs = 5" + MAIN, "run.sh": "python a.py"}
+    assert accused(check("We train for 3 epochs.", files)) == ["a.py:1", "b.py:1"]
+
+
+@pytest.mark.parametrize(
+    "loop", ["for ((s=0; s<4; s++))", "for s in {1..4}", "for s in $(seq 4)", "for s in `seq 0 3`"]
+)
+def test_a_shell_loop_counts_seeds(loop):
+    files = {"train.py": MAIN, "run.sh": f"{loop}\ndo\npython train.py --seed $s\ndone"}
+    assert accused(check("We average over 5 seeds.", files)) == ["run.sh:1"]
+    assert not check("We average over 4 seeds.", files).findings
+
+
+@pytest.mark.parametrize(("path", "text"), [("results/a.json", '{"epochs": 5}'), ("talks/a.py", "epochs = 5" + MAIN)])
+def test_results_and_talks_are_no_runs(path, text):
+    assert not check("We train for 3 epochs.", {"train.py": MAIN, path: text}).findings
+
+
+def test_a_string_sets_nothing():
+    assert not check("We train for 3 epochs.", {"fit.R": 'plot(x, main = "with epochs = 5, as before")'}).findings
 
 
 def test_a_user_extends_the_vocabulary(tmp_path):

@@ -32,6 +32,8 @@ _NAMED = re.compile(
     r"(?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
 )
 _COUNTED = re.compile(r"[- ](?P<phrase>[A-Za-z-]{3,}(?: [A-Za-z-]{3,}){0,2})")
+_LEADS_TO_A_COUNT = re.compile(r"\b(?:consist(?:s|ing)?|composed|total|sampled|made up)$")
+_REPEATED = re.compile(r"(?P<done>(?:[A-Za-z-]+ )?[a-z]{3,}) (?:once )?every $")
 _LABEL = re.compile(
     r"\b(?:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eqn?|equation|appendix|algorithm|theorem|lemma|step|line|stage|phase"
     r"|study|task|experiment|chapter|page|version|top)s?(?:\.?[ -]|\.)\(?$|[§±] ?$",
@@ -111,7 +113,8 @@ class Sentence:
                     doubt = "the number may be no setting"
                 yield replace(free, term=term, value=part, doubt=doubt)
             if at not in bound and (free.name or len(value.numbers) > 3):
-                yield replace(free, doubt=self._doubt(at, len(value.numbers) < 4) or self._unlike_a_setting(free, at))
+                partial = len(value.numbers) < 4 and not free.phrase.endswith(" interval")
+                yield replace(free, doubt=self._doubt(at, partial) or self._unlike_a_setting(free, at))
         yield from self._switched_off()
         implied = (self.names.vocabulary.settings[term].implies for terms in bound.values() for term, _ in terms)
         choices = [choice for text in implied for choice in self.names.choices(text)]
@@ -150,7 +153,9 @@ class Sentence:
                 while more := _GOES_ON.match(self.lower, at + 1):  # "0.1 for CIFAR and 0.01 for ImageNet"
                     at = more.end()
                     yield at, mention.term, self.values[at]
-        units += [(at, mention.term) for mention in mentions if (at := self._value_before(mention)) >= 0]
+        # "0.1 dropout" gives a value, where "3 learning rates" counts them.
+        singular = [mention for mention in mentions if not self.lower.endswith(("rates", "sizes"), 0, mention.end)]
+        units += [(at, mention.term) for mention in singular if (at := self._value_before(mention)) >= 0]
         yield from ((at, term, self.values[at]) for at, term in units)
 
     def _respectively(self, mentions: list[Mention]) -> Iterator[tuple[int, str, Value]]:
@@ -185,9 +190,15 @@ class Sentence:
             phrase = _content(named["phrase"].split()[::-1], reverse=True)
         if _GAUSSIAN.search(before):
             phrase = "standard deviation" if re.search("initiali|weights|layers", self.lower) else "noise"
-        counted = None if phrase or symbol else _COUNTED.match(self.marked, at + 1)
+        if _LEADS_TO_A_COUNT.search(phrase):
+            phrase = ""
+        counted = None if phrase else _COUNTED.match(self.marked, at + 1)
         if counted:
             phrase = _content(counted["phrase"].split())
+        if symbol and counted and not (phrase.endswith("s") and value.numbers[0].is_integer()):
+            counted, phrase = None, ""  # "T = 50 rounds" counts something, and "τ = 0.1 works well" does not
+        if repeated := _REPEATED.search(before):
+            counted, phrase = None, f"{_content(repeated['done'].split()[::-1], reverse=True)} interval"
         leading = _BREAK.split(self.marked[max(at - 80, 0) : at])[-1].split()[-_NEAR_WORDS:]
         trailing = _BREAK.split(self.marked[at + 1 : at + 40])[0].split()[: _NEAR_WORDS // 2]
         context = self.text[max(value.start - _QUOTED_WORDS, 0) : value.end + _QUOTED_WORDS]

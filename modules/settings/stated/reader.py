@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from paperaudit.modules.records.paper import Paper, Passage
-from paperaudit.modules.settings.stated.names import Names
+from paperaudit.modules.settings.stated.names import Names, lowered
 from paperaudit.modules.settings.stated.prose import Sentence
 from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.stated.tables import table_statements
 from paperaudit.modules.settings.stated.values import find_numbers
 from paperaudit.modules.settings.vocabulary import Vocabulary
+from paperaudit.modules.settings.words import phases
 
 _OF_OTHERS = re.compile(
     r"related|background|prior work|previous work|introduction|conclusion|preliminar|proof", re.IGNORECASE
@@ -21,6 +22,7 @@ _DEVICES = re.compile(
     r"(?:GPU|TPU|gpu|[AVH]100|device|core|node|worker)s?\b"
 )
 _COINED = re.compile(r"\b[A-Z][a-z]*[A-Z]\w*")
+_DEFINES = re.compile(r"(?: parameter| coefficient)?,? \(?([α-ω](?:_\w+)?)(?![\w^(])")
 _OWN_NAMES = 2
 _AROUND = 60
 _LONGEST_SENTENCE = 2_000
@@ -39,17 +41,38 @@ class Stated:
     def statements(self) -> list[Statement]:
         found: list[Statement] = []
         in_tables = {row.passage for table in self._paper.tables for row in table.rows}
+        phase_of: dict[int | None, frozenset[str]] = {}
+        # A letter has no headings, so what seems its front matter is its body.
+        has_body = any(section.part == "body" for section in self._paper.sections)
         for at, text in self._texts.items():
             passage = self._paper.passages[at]
             if passage.kind in ("sentence", "caption", "footnote", "row") and at not in in_tables:
                 section = self._section(passage)
-                in_front = self._paper.sections and self._paper.part_of(passage) == "front"
+                in_front = has_body and self._paper.part_of(passage) == "front"
                 elsewhere = in_front or _OF_OTHERS.search(section)
+                phase = phase_of[passage.section] = phases(text) or phase_of.get(passage.section) or phases(section)
                 for item in Sentence(text, at, self.names).statements(section):
-                    found.append(replace(item, doubt="the section does not set up experiments") if elsewhere else item)
+                    doubt = "the section does not set up experiments" if elsewhere else item.doubt
+                    found.append(replace(self._by_definition(item), section=section, phase=phase, doubt=doubt))
         for table in self._paper.tables:
             found += table_statements(table, self.names, self._section(self._paper.passages[table.passage]))
         return sorted((item for item in found if item.term or item.value.numbers), key=lambda item: item.passage)
+
+    def _by_definition(self, statement: Statement) -> Statement:
+        """After "the learning rate η", "η = 0.1" states a learning rate."""
+        term = None if statement.term or statement.counted else self._defined.get(statement.symbol)
+        fits = term and all(map(self.names.vocabulary.settings[term].allows, statement.value.numbers))
+        return replace(statement, term=term) if fits else statement
+
+    @cached_property
+    def _defined(self) -> dict[str, str]:
+        """The symbols that follow the name of one setting, and of no other."""
+        terms: dict[str, set[str]] = {}
+        for text in filter(_DEFINES.search, self._texts.values()):
+            for mention in self.names.names(lowered(text)):
+                if symbol := _DEFINES.match(text, mention.end):
+                    terms.setdefault(symbol[1], set()).add(mention.term)
+        return {symbol: min(names) for symbol, names in terms.items() if len(names) == 1}
 
     def _section(self, passage: Passage) -> str:
         return "" if passage.section is None else self._paper.sections[passage.section].title

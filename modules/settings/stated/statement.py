@@ -27,6 +27,9 @@ class Statement:
     """Whether the phrase is what the value counts, as in "10 episodes"."""
     group: tuple[int, ...] = ()
     """Its table, block and column, which hold the other settings of its run. Column 0 holds for all."""
+    section: str = ""
+    phase: frozenset[str] = frozenset()
+    """Pre-training or fine-tuning, if its sentence or an earlier one of its section speaks of one."""
     doubt: str = ""
     """Why it can confirm a value but not contradict one."""
 

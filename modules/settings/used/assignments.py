@@ -36,6 +36,8 @@ def read_assignments(file: SourceFile) -> Iterator[Site]:
             line, counted = line + code.count("\n", counted, match.start("value")), match.start("value")
             before = code[max(match.start("name") - 200, 0) : match.start("name")]
             lead = before.rpartition("\n")[2]
+            if not is_config and lead.count('"') % 2:  # inside a string, such as a figure's caption
+                continue
             owner, name = _split(match["name"], file.language)
             value = match["value"].strip().replace("$", ".")
             source = Source.CONFIG if is_config else _source(before, lead, owner)

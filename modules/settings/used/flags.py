@@ -22,6 +22,12 @@ _DEFINITION = re.compile(
     r"""\s*(?:(?:export|local) +)?(?:(\w+) *[:?]?= *(\([^)]*\)|"[^"]*"|[^\s;]+)|for +(\w+) +in +([^;#]+))"""
 )
 
+_COUNTING = re.compile(
+    r"\s*for *(?:\(\( *)?(?P<name>\w+)(?: *= *| +in +(?:\{|\$\(seq +|`seq +))"
+    r"(?:(?P<first>\d{1,2})(?:\.\.| +|; *\w+ *(?P<below><=?) *))?(?P<last>\d{1,2}) *[;})`]"
+)
+"""A loop over `{1..5}`, `$(seq 1 5)` or `((i=0; i<5; i++))`."""
+
 
 def read_flags(command: Command, file: SourceFile) -> Iterator[Site]:
     text = command.text.partition(" #")[0]
@@ -55,7 +61,10 @@ def _values(value: str, line: int, file: SourceFile, depth: int = 4) -> list[tup
 def _variables(script: str) -> dict[str, list[tuple[int, str]]]:
     found: dict[str, list[tuple[int, str]]] = {}
     for number, line in enumerate(script.split("\n"), 1):
-        if match := _DEFINITION.match(line):
+        if counting := _COUNTING.match(line):
+            first, last = int(counting["first"] or 1), int(counting["last"]) - (counting["below"] == "<")
+            found.setdefault(counting["name"], []).append((number, " ".join(map(str, range(first, last + 1)))))
+        elif match := _DEFINITION.match(line):
             value = re.sub("[\"']", "", match[2] or match[4]).strip()
             found.setdefault(match[1] or match[3], []).append((number, value[1:-1] if value[:1] == "(" else value))
     return found

@@ -17,6 +17,10 @@ _NO_RUN = re.compile(r"(?:pip3?|conda|mamba|git|wget|curl|cd|export|source|docke
 _TRIAL = re.compile(r"\b(?:debug\w*|smoke|sanity|quick|toy|dry.run|demo|your own|custom)\b", re.IGNORECASE)
 _NAME_OF_VALUE = re.compile(r"(?<!\S)--?[\w.-]++(?:=| +(?=[^\s-]))")
 _HYDRA = re.compile(r"""config_name ?= ?["']([\w./-]+)""")
+_BY_PRODUCT = re.compile(
+    r"(?:^|[/_-])(?:results?|outputs?|logs?|metrics|wandb)/.*\.json$|(?:^|/)(?:talks?|slides|posters?)/", re.IGNORECASE
+)
+"""What a run wrote, and code that illustrates a talk."""
 _LINES_OF_HEADING = 60
 
 
@@ -34,7 +38,7 @@ class Run:
 
 
 def counts(file: SourceFile) -> bool:
-    return file.role in ("experiment", "config")
+    return file.role in ("experiment", "config") and not _BY_PRODUCT.search(file.path)
 
 
 def find_runs(repo: Repo) -> list[Run]:

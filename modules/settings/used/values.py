@@ -17,6 +17,7 @@ from paperaudit.modules.settings.vocabulary import Vocabulary
 from paperaudit.modules.settings.words import key_of
 
 _IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
+_LICENCE = re.compile(r"(.+/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE)
 _MOST_COMMANDED_RUNS = 60
 _MOST_RUNS = 20
 """In how many runs one code file is evaluated. Further runs still count with their flags and config files."""
@@ -55,6 +56,7 @@ class Used:
                 if place in run.ranks or len(self._runs_of[place]) < most:
                     self._runs_of[place].append(run)
         self._files = [file for file in repo.files if file.path in self._runs_of]
+        self._licensed = tuple(match[1] for file in repo.files if (match := _LICENCE.match(file.path)))
         sites, self.unread = find_sites(self._files, vocabulary, limits)
         self.by_name: dict[str, list[Site]] = defaultdict(list)
         self._by_key: dict[str, list[Site]] = defaultdict(list)
@@ -93,6 +95,10 @@ class Used:
         sites = [site for sites in self._by_key.values() for site in sites if site.source >= Source.OPTION]
         uses = [use for site in sites if site.written.strip("\"'").lower() in by_stem for use in self.uses(site)]
         return {(use.run, path) for use in uses for path in by_stem.get(use.text.lower(), ())}
+
+    def is_borrowed(self, site: Site) -> bool:
+        """Whether it is in the code of a folder with a licence of its own, such as a copied evaluation toolkit."""
+        return site.source < Source.CONFIG and site.path.startswith(self._licensed)
 
     @cached_property
     def text(self) -> str:
