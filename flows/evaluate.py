@@ -16,6 +16,7 @@ from paperaudit.modules.config.root import Config
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
 from paperaudit.modules.evaluation.trial import run_pair
+from paperaudit.modules.interruption import passing_on_interrupts
 from paperaudit.modules.lm.batch import batching
 
 _PAIRS_AT_ONCE = 4
@@ -37,7 +38,7 @@ def run_evaluation(
 
     @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(_PAIRS_AT_ONCE), persist_result=False)
     def evaluate() -> tuple[list[Outcome], str | None]:
-        with batching(config.model.batch), TemporaryDirectory(prefix="paperaudit-") as shared:
+        with batching(config.model.batch), TemporaryDirectory(prefix="paperaudit-") as shared, passing_on_interrupts():
             futures = [submit(pair, Path(shared)) for pair in pairs]
             outcomes = [outcome for future in futures for outcome in future.result()]
         if any(outcome.status == "pending" for outcome in outcomes):

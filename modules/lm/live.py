@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import dspy
@@ -13,6 +13,7 @@ from dspy.lm15 import request_from_openai_chat
 
 from paperaudit.modules.config.model import ModelConfig
 from paperaudit.modules.errors import InputError, ModelError
+from paperaudit.modules.interruption import until_interrupted
 from paperaudit.modules.lm.choice import Choice
 from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN, Question
 from paperaudit.modules.lm.reply import Reply, refusal
@@ -27,14 +28,14 @@ def send(choice: Choice, question: Question, config: ModelConfig, wait_turn: Cal
     """DSPy's own retries are off, as they obey any Retry-After however long."""
     attempt = 0
     while True:
-        wait_turn()
+        until_interrupted(wait_turn)
         try:
-            return _once(choice, question, config.timeout_seconds)
+            return until_interrupted(partial(_once, choice, question, config.timeout_seconds))
         except _PASSING as error:
             if attempt == config.retries:
                 reason = " ".join(str(error).split())[:200]
                 raise ModelError(f"{choice.name} gave no answer in {attempt + 1} tries: {reason}") from error
-            time.sleep(min(error.retry_after or 2**attempt, config.max_wait_seconds))
+            until_interrupted(partial(time.sleep, min(error.retry_after or 2**attempt, config.max_wait_seconds)))
             attempt += 1
         except (dspy.LMError, ImportError) as error:
             raise _translated(error, choice, bool(question.images)) from error

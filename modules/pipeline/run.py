@@ -11,6 +11,7 @@ from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.checks.interface import Context, Step
 from paperaudit.modules.config.model import ModelConfig
 from paperaudit.modules.errors import InputError
+from paperaudit.modules.interruption import passing_on_interrupts
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.inputs import read_inputs
@@ -69,6 +70,6 @@ def open_context(request: Request, paper: Paper, repo: Repo | None) -> Iterator[
         return
     from paperaudit.modules.lm.models import Models
 
-    with TemporaryDirectory(prefix="paperaudit-") as own:
+    with TemporaryDirectory(prefix="paperaudit-") as own, passing_on_interrupts():
         models = Models.open(config.model, request.shared or Path(own))
         yield Context(paper, config, anchors, repo, models, request.out, request.shared)

@@ -1,10 +1,13 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from chat import HANG, ChatServer, Cut, Fault, in_turn, prompt_of
 from echo_role import GOOD, ROLE, open_models
 
 from paperaudit.modules.errors import InputError, ModelError, PendingError, TooLongError
+from paperaudit.modules.interruption import passing_on_interrupts
 from paperaudit.modules.lm.fitting import ask_in_groups
 
 
@@ -29,6 +32,20 @@ def test_passing_faults_are_retried_with_bounded_waits(tmp_path, fault):
     with ChatServer(in_turn(fault, GOOD)) as server:
         assert open_models(tmp_path, api_base=server.url, timeout_seconds=3).ask(ROLE, paper="text").words == ["one"]
     assert len(server.bodies) == 2
+
+
+def test_an_interrupt_leaves_the_open_request_and_starts_no_other(tmp_path):
+    reached = threading.Event()
+    with ChatServer(lambda body: reached.set() or HANG) as server, ThreadPoolExecutor() as pool:
+        models = open_models(tmp_path, api_base=server.url, parallel=1)
+        with pytest.raises(KeyboardInterrupt), passing_on_interrupts():
+            asked = pool.submit(models.ask_all, ROLE, [{"paper": "one"}, {"paper": "two"}])
+            reached.wait()
+            raise KeyboardInterrupt
+        assert isinstance(asked.exception(), PendingError)
+    assert len(server.bodies) == 1
+    with passing_on_interrupts(), ChatServer(in_turn(GOOD)) as server:
+        assert open_models(tmp_path, api_base=server.url).ask(ROLE, paper="one").words == ["one"]
 
 
 def test_retries_end(tmp_path):
