@@ -49,12 +49,16 @@ def _findings(
     drafts = {case.claim.id: draft(case, context.code) for case in cases if case.type and not case.dismissed}
     if not context.config.code.sceptic:
         return without_repeats([*by_rule, *drafts.values()]), []
-    findings, dismissed = review(context, viewer, [*by_rule, *drafts.values()])
+    reviewed = review(context, viewer, [*by_rule, *drafts.values()])
+    dismissed = reviewed.dismissed
     for case in cases:
         if case.claim.id in drafts:
             case.dismissed = dismissed.get(drafts[case.claim.id], "")
     set_aside = (finding for finding in by_rule if finding in dismissed)
-    return findings, [f"The rule finding on {item.subject} was set aside as {dismissed[item]}" for item in set_aside]
+    notes = [f"The rule finding on {item.subject} was set aside as {dismissed[item]}" for item in set_aside]
+    if reviewed.someone_elses:
+        notes.append(f"This seems not to be the authors' code, so nothing is an error. {reviewed.someone_elses}")
+    return reviewed.findings, notes
 
 
 def _coverage(viewer: Viewer, view: View) -> str:

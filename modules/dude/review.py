@@ -1,6 +1,7 @@
 """The sceptic's rulings applied: refuted findings go, those of one cause are joined, and the rest are weighed."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from paperaudit.modules.checks.interface import Context
 from paperaudit.modules.dude.case import evidence_text
@@ -9,39 +10,62 @@ from paperaudit.modules.dude.passages import whole_or_cited
 from paperaudit.modules.dude.view import Viewer
 from paperaudit.modules.lm.fitting import ask_in_groups
 from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN
-from paperaudit.modules.records.evidence import CodeEvidence, PaperEvidence
-from paperaudit.modules.records.finding import Finding, Turn
-from paperaudit.modules.roles.sceptic import ROLE, Ruling
+from paperaudit.modules.records.evidence import CodeEvidence, Evidence, PaperEvidence
+from paperaudit.modules.records.finding import DiscrepancyType, Finding, Turn
+from paperaudit.modules.roles.sceptic import ROLE, Ruling, Rulings
 
 CODE_SHARE = 0.4
-_IMPACT = {"major": 0.9, "moderate": 0.6, "minor": 0.3}
+_IMPACT = {"major": 0.9, "moderate": 0.6, "minor": 0.3, "none": 0.15}
 _LIKELY = 0.85
 _A_RANK = 0.002
-_MINOR_OMISSIONS = {
+_MOST_FOR_A_GROUP = 0.2
+_SIDES: dict[DiscrepancyType, tuple[type[Evidence], ...]] = {
+    "paper_omission": (CodeEvidence,),
+    "code_omission": (PaperEvidence,),
+    "conflict": (PaperEvidence, CodeEvidence),
+}
+_LESSER: dict[DiscrepancyType, tuple[str, str]] = {
     "paper_omission": ("details of the code that the paper does not state", "State these in the paper or an appendix."),
     "code_omission": ("parts of the paper that were not found in the code", "Add their code, or say where it is."),
+    "conflict": ("small differences that should not change a result", "Make the paper and the code agree on these."),
 }
 
 
-def review(context: Context, viewer: Viewer, drafts: Sequence[Finding]) -> tuple[list[Finding], dict[Finding, str]]:
-    """The findings that stand, and the drafts that do not, each with the reason."""
+@dataclass(frozen=True)
+class Review:
+    findings: list[Finding]
+    dismissed: dict[Finding, str]
+    """The drafts that do not stand, each with the reason."""
+    someone_elses: str | None
+    """What shows that the code is not the authors'."""
+
+
+def review(context: Context, viewer: Viewer, drafts: Sequence[Finding]) -> Review:
     waiting = {f"f{number}": finding for number, finding in enumerate(drafts, 1)}
+    answers = _answers(context, viewer, list(waiting.items()))
+    foreign = next((answer.someone_elses for answer in answers if answer.someone_elses), None)
     standing: list[Finding] = []
-    minor: list[Finding] = []
+    lesser: list[Finding] = []
     dismissed: dict[Finding, str] = {}
-    for rank, ruling in enumerate(_rulings(context, viewer, list(waiting.items()))):
+    for rank, ruling in enumerate(ruling for answer in answers for ruling in answer.rulings):
         group = [waiting.pop(name) for name in dict.fromkeys(ruling.ids) if name in waiting]
-        if ruling.verdict in ("unproven", "refuted") or ruling.impact == "none":
-            why = "of no consequence" if ruling.verdict in ("certain", "likely") else ruling.verdict
-            dismissed |= dict.fromkeys(group, f"{why}. {ruling.defence}")
-        elif group:
-            finding = _ruled(group, ruling, rank)
-            (minor if ruling.impact == "minor" and finding.type in _MINOR_OMISSIONS else standing).append(finding)
+        if not group:
+            continue
+        finding = _ruled(group, ruling, rank, bool(foreign))
+        conflict = finding.type == "conflict"
+        if ruling.verdict in ("unproven", "refuted"):
+            dismissed |= dict.fromkeys(group, f"{ruling.verdict}. {ruling.defence}")
+        elif ruling.impact == "none" and not (conflict and ruling.verdict == "certain"):
+            dismissed |= dict.fromkeys(group, f"of no consequence. {ruling.defence}")
+        elif ruling.impact == "none" or (not conflict and (ruling.impact == "minor" or foreign)):
+            lesser.append(finding)
+        else:
+            standing.append(finding)
     unreviewed = [finding.model_copy(update={"severity": "warning"}) for finding in waiting.values()]
-    return [*standing, *unreviewed, *_folded(minor)], dismissed
+    return Review([*standing, *unreviewed, *_folded(lesser)], dismissed, foreign)
 
 
-def _rulings(context: Context, viewer: Viewer, candidates: Sequence[tuple[str, Finding]]) -> list[Ruling]:
+def _answers(context: Context, viewer: Viewer, candidates: Sequence[tuple[str, Finding]]) -> list[Rulings]:
     most = int(context.config.code.code_tokens * CHARS_PER_TOKEN * CODE_SHARE)
 
     def inputs(group: Sequence[tuple[str, Finding]], room: int) -> dict[str, str]:
@@ -50,8 +74,7 @@ def _rulings(context: Context, viewer: Viewer, candidates: Sequence[tuple[str, F
         paper = whole_or_cited(context, cited, room - len(code))
         return {"paper": paper, "code": code, "candidates": "\n\n".join(map(_candidate_text, group))}
 
-    answers = ask_in_groups(context.models, ROLE, candidates, _candidate_text, inputs)
-    return [ruling for answer in answers for ruling in answer.rulings]
+    return ask_in_groups(context.models, ROLE, candidates, _candidate_text, inputs)
 
 
 def _candidate_text(candidate: tuple[str, Finding]) -> str:
@@ -59,10 +82,10 @@ def _candidate_text(candidate: tuple[str, Finding]) -> str:
     return f"[{name}] {finding.type}: {finding.observation}\n{evidence_text(finding.evidence)}"
 
 
-def _ruled(group: Sequence[Finding], ruling: Ruling, rank: int) -> Finding:
+def _ruled(group: Sequence[Finding], ruling: Ruling, rank: int, foreign: bool) -> Finding:
     """The sceptic can take an error down to a warning, but never raise one."""
     finding = joined(group)
-    sure = ruling.verdict == "certain" and not ruling.default_only
+    sure = ruling.verdict == "certain" and not ruling.default_only and not foreign
     weighty = ruling.impact == "major" or (ruling.impact == "moderate" and finding.type == "conflict")
     return finding.model_copy(
         update={
@@ -77,19 +100,26 @@ def _ruled(group: Sequence[Finding], ruling: Ruling, rank: int) -> Finding:
     )
 
 
-def _folded(minor: Sequence[Finding]) -> list[Finding]:
+def _folded(lesser: Sequence[Finding]) -> list[Finding]:
     findings = []
-    for kind, (what, fix) in _MINOR_OMISSIONS.items():
-        group = [finding for finding in minor if finding.type == kind]
+    for kind, (what, fix) in _LESSER.items():
+        group = [finding for finding in lesser if finding.type == kind]
         if len(group) > 1:
             items = " ".join(f"({number}) {finding.observation}" for number, finding in enumerate(group, 1))
-            side = CodeEvidence if kind == "paper_omission" else PaperEvidence
-            evidence = [next(item for item in finding.evidence if isinstance(item, side)) for finding in group]
+            evidence = [
+                next(item for item in finding.evidence if isinstance(item, side))
+                for finding in group
+                for side in _SIDES[kind]
+            ]
             changes = {
                 "rule": f"minor_{kind}s".replace("_", "-"),
-                "observation": f"{len(group)} minor {what}. {items}",
+                "subject": "",
+                "source": "model",
+                "observation": f"{len(group)} {what}. {items}",
                 "suggestion": fix,
+                "evidence": tuple(dict.fromkeys(evidence)),
+                "weight": min(group[0].weight, _MOST_FOR_A_GROUP),
             }
-            group = [joined(group).model_copy(update=changes | {"evidence": tuple(evidence), "weight": 0.2})]
+            group = [joined(group).model_copy(update=changes)]
         findings += group
     return findings

@@ -82,5 +82,7 @@ def _settle(context: Context, case: Case, checks: Sequence[PaperCheck]) -> None:
     elif case.type == "conflict":
         case.dropped += 1
         case.give_up("the model's quote is not in the paper")
-    if context.config.code.salience_filter and case.type and all(check.irrelevant_because for check in checks):
+    # What the paper saw fit to state matters to it, so only its silences are filtered.
+    silent = case.type == "paper_omission"
+    if context.config.code.salience_filter and silent and all(check.irrelevant_because for check in checks):
         case.dismissed = check.irrelevant_because or ""

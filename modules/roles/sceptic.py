@@ -24,6 +24,10 @@ class Ruling(BaseModel):
 
 
 class Rulings(BaseModel):
+    someone_elses: str | None = Field(
+        description="If the repository shows that someone other than the paper's authors wrote it, as a "
+        "reimplementation or a tutorial: one sentence on what shows that. Otherwise null."
+    )
     rulings: list[Ruling] = Field(description="Every candidate in exactly one. The most important first.")
 
 
@@ -55,6 +59,10 @@ class Challenge(dspy.Signature):
 
     One cause gives one ruling: join candidates that a single edit would resolve, and those that follow from
     one missing part. Do not join different faults because they are near each other.
+
+    Someone else's code says nothing of the paper's results. Rule on it as a copy of the method: a departure
+    from the method's definition counts. Its own choice of data, networks, settings and experiments is one
+    cause, and one minor ruling.
     """
 
     paper: str = dspy.InputField()

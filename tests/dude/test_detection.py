@@ -37,6 +37,10 @@ def ruling(*ids, **fields):
     return {"ids": list(ids), "observation": "", "fix": ""} | defaults | fields
 
 
+def rulings(*items, someone_elses=None):
+    return {"rulings": list(items), "someone_elses": someone_elses}
+
+
 def paper_check(name="c1", **fields):
     defaults = {"irrelevant_because": None, "quote": None, "explanation": "Unstated.", "match": "unfound", "fix": None}
     return {"claim": name} | defaults | fields
@@ -48,7 +52,7 @@ def run(files=FILES, rules=(), config=None, **answers):
         "code_verifier": verifier(check("mismatch", SQUARED)),
         "paper_negotiator": {"objections": [], "accepted": ["p1"]},
         "code_claimer": {"claims": []},
-        "sceptic": {"rulings": [ruling("f1"), ruling("f2")]},
+        "sceptic": rulings(ruling("f1"), ruling("f2")),
     } | answers
     results = {}
     context = make_context(PAPER, make_repo(files), script, results, code=config or {})
@@ -108,14 +112,15 @@ def test_switched_off_roles_are_not_asked():
     [
         ({"verdict": "refuted"}, []),
         ({"verdict": "unproven"}, []),
-        ({"impact": "none"}, []),
+        ({"impact": "none", "verdict": "likely"}, []),
+        ({"impact": "none"}, ["warning"]),
         ({"verdict": "likely"}, ["warning"]),
         ({"default_only": True}, ["warning"]),
         ({"impact": "minor"}, ["warning"]),
     ],
 )
 def test_the_sceptic_removes_or_softens(fields, severities):
-    result, _ = run(sceptic={"rulings": [ruling("f1", **fields)]})
+    result, _ = run(sceptic=rulings(ruling("f1", **fields)))
     assert [finding.severity for finding in result.findings] == severities
     assert ("Not reported" in result.verdicts[0].reason) == (not severities)
 
@@ -170,6 +175,7 @@ def from_code(*checks, **more):
         ({"match": "mismatch", "quote": "outputs are unbounded"}, []),
         ({"match": "matched"}, []),
         ({"irrelevant_because": "It is plumbing."}, []),
+        ({"irrelevant_because": "It is tiny.", "match": "partial", "quote": "mean absolute error"}, ["conflict"]),
     ],
 )
 def test_the_codes_claims_are_typed_by_what_the_paper_says(fields, types):
@@ -182,9 +188,25 @@ def test_without_the_filter_an_irrelevant_detail_is_reported():
 
 
 def test_minor_omissions_fold_into_one_finding():
-    sceptic = {"rulings": [ruling("f1", impact="minor"), ruling("f2", impact="minor")]}
+    sceptic = rulings(ruling("f1", impact="minor"), ruling("f2", impact="minor"))
     [finding] = from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings
     assert (finding.rule, [item.line for item in finding.evidence]) == ("minor-paper-omissions", [2, 3])
+
+
+def test_negligible_conflicts_fold_into_one_finding_with_both_sides():
+    stated = {"match": "mismatch", "quote": "mean absolute error"}
+    sceptic = rulings(ruling("f1", impact="none"), ruling("f2", impact="none"))
+    [finding] = from_code(paper_check(**stated), paper_check("c2", **stated), sceptic=sceptic).findings
+    assert (finding.rule, finding.severity) == ("minor-conflicts", "warning")
+    assert [item.kind for item in finding.evidence] == ["paper", "code", "code"]
+
+
+def test_someone_elses_code_gives_no_error_and_one_finding_for_its_omissions():
+    sceptic = rulings(ruling("f1"), ruling("f2"), someone_elses="The README calls it unofficial.")
+    result, _ = run(sceptic=sceptic)
+    assert [finding.severity for finding in result.findings] == ["warning"]
+    assert "calls it unofficial" in result.notes[-1]
+    assert len(from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings) == 1
 
 
 @pytest.mark.parametrize("sceptic", [True, False])
@@ -195,5 +217,5 @@ def test_a_fault_that_a_rule_and_a_role_both_find_is_one_finding(sceptic):
     )
     fields = {"check": "code", "rule": "setting", "type": "conflict", "severity": "error", "source": "rule"}
     by_rule = Finding(**fields, observation="o", suggestion="s", evidence=evidence)
-    result, _ = run(rules=[by_rule], config={"sceptic": sceptic}, sceptic={"rulings": [ruling("f2", "f1")]})
+    result, _ = run(rules=[by_rule], config={"sceptic": sceptic}, sceptic=rulings(ruling("f2", "f1")))
     assert [(finding.rule, finding.claims) for finding in result.findings] == [("setting", ("p1",))]

@@ -115,7 +115,7 @@ def test_a_run_killed_midway_repeats_no_finished_call(tmp_path, model):
                 os.killpg(process.pid, signal.SIGKILL)
         before = len(server.bodies)
         assert command(*arguments).exit_code == 0
-    assert (before, [fields_of(body) for body in server.bodies[before:]]) == (3, [{"rulings"}])
+    assert (before, [fields_of(body) for body in server.bodies[before:]]) == (3, [{"someone_elses", "rulings"}])
 
 
 def test_an_evaluation_in_batch_mode(tmp_path, model):
