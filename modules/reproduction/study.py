@@ -77,7 +77,7 @@ class Study:
 
     def _status(self, old: CheckStatus, result: Result) -> CheckStatus:
         """A plan from the rules goes on saying why the planner role did not run."""
-        role = None if self._proposal.by_model else re.search(r"roles: .*", old.reason or "")
+        role = None if self._proposal.by_model else re.search(r"(the rest |roles: ).*", old.reason or "")
         if role is None:
             return old.model_copy(update={"status": result.status, "reason": result.reason})
-        return old.model_copy(update={"reason": f"rules: {result.reason}; {role[0]}" if result.reason else role[0]})
+        return old.model_copy(update={"reason": "; ".join(filter(None, (result.reason, role[0])))})
