@@ -10,7 +10,6 @@ import argparse
 import csv
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -96,7 +95,7 @@ def serving() -> Iterator[None]:
                 sys.exit("The server did not start.")
             yield
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()
             process.communicate()
 
 

@@ -27,4 +27,5 @@ def _guard(pid: int) -> None:
     """The system closes the guard's input when we die."""
     command = [sys.executable, "-P", "-c", _GUARD, str(pid)]
     guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    atexit.register(lambda: (guard.kill(), guard.communicate()))
+    atexit.register(guard.communicate)
+    atexit.register(guard.kill)  # runs first
