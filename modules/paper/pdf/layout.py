@@ -64,8 +64,12 @@ def _columns(prose: list[Line]) -> tuple[tuple[float, float], ...]:
             [end for end, times in ends if times >= max(0.15 * count, 5)] if ends[0][1] > 0.3 * count else []
         )
         for right in justified or [rights[int(0.95 * (len(rights) - 1))]]:
-            # An indented block is no column.
-            if not any(abs(left - known) < 45 and abs(right - end) < 45 for known, end in columns):
+            # An indented block is no column, nor are the short last lines of entries with a hanging indent.
+            if not any(
+                (abs(left - known) < 45 and abs(right - end) < 45)
+                or (not justified and 0 < left - known < 30 and right < end)
+                for known, end in columns
+            ):
                 columns.append((left, right))
     return tuple(columns)
 

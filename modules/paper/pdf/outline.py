@@ -19,6 +19,7 @@ _USUAL = re.compile(
 _NO_HEADING = re.compile(
     r"(?i:theorem|lemma|proposition|corollary|definition|assumption|remark|algorithm|listing|table|figure) [A-Z.]*\d"
     r"|.*(?:(?:\. ?){4}|[@=]|[,;]$)|[(•●]"
+    r"|.*[a-z]{2}\^[(\d].*[a-z]{2}\^[(\d]"  # authors, with the numbers of their affiliations
 )
 _ROMAN = [
     "I",
@@ -74,7 +75,7 @@ def find_title(lines: list[Line], layout: Layout, stated: str) -> list[Line]:
     for line in lines:
         last = blocks[-1][-1] if blocks else None
         reach = max(1.9 * line.size, 1.1 * layout.leading * max(line.size / layout.size, 1))
-        if last and line.follows(last, reach) and abs(line.size - last.size) < 0.3 and _bold(line) == _bold(last):
+        if last and line.follows(last, reach) and _same_size(line, last) and _bold(line) == _bold(last):
             blocks[-1].append(line)
         else:
             blocks.append([line])
@@ -115,6 +116,12 @@ def find_headings(lines: list[Line], layout: Layout) -> list[Heading]:
     return [heading for heading in candidates if heading.level]
 
 
+def _same_size(line: Line, last: Line) -> bool:
+    """In small capitals, a line that only ends a word has none of the large letters."""
+    sizes = [run.size for run in last.runs] if last.text[-1] == "-" else []
+    return any(abs(line.size - size) < 0.3 for size in (last.size, *sizes))
+
+
 def _bold(line: Line) -> bool:
     return line.share("bold") > 0.9 * (1 - line.share("math")) > 0.3
 
@@ -151,7 +158,8 @@ def _candidates(lines: list[Line], layout: Layout) -> list[Heading]:
         runs_in = (not number or "." in number) and any(
             n.text[0].islower() and n.follows(own[-1], 1.1 * layout.leading) for n in after
         )
-        unlikely = spread or small or runs_in or line.share("math") > 0.4 or (number and line.gap > 4)
+        in_contents = line.gap > 4 and (number or text[-1].isdigit())
+        unlikely = spread or small or runs_in or in_contents or line.share("math") > 0.4
         if len(text) < _LONGEST and not (unlikely or _NO_HEADING.match(title)):
             found.append(Heading(own, style, number, title.rstrip(":") if number else title))
     return found

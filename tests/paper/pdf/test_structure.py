@@ -67,3 +67,33 @@ def test_a_sideways_table_is_read_and_placed_as_it_is_displayed(tmp_path, turn):
     assert (len(table.rows), paper.pages[1].width) == (4, 612)
     assert sheets.page.get_textbox(paper.passages[table.passage].place.boxes[0]).strip() == table.caption
     assert sheets.page.get_textbox(table.bbox).count("Gauge") == 4
+
+
+def test_a_title_in_small_capitals_ends_in_part_of_a_word(tmp_path):
+    sheets = Sheets().prose()
+    x = LEFT
+    for text, size in (("T", 20), ("IDAL ", 16), ("M", 20), ("OD", 16), ("-", 20)):
+        x = sheets.put(x, 40, text, size)
+    sheets.put(LEFT, 62, "ELS", 16)
+    assert sheets.read(tmp_path).title == "TIDAL MODELS"
+
+
+def test_the_contents_and_the_authors_open_no_section(tmp_path):
+    sheets = Sheets().prose().heading("2 Method").prose().skip()
+    x = LEFT
+    for name, mark in (("Ann Marsh", "1"), (" and Bo Reed", "2")):
+        x = sheets.put(sheets.put(x, sheets.y, name, 12, bold=True), sheets.y - 4, mark, 8, bold=True)
+    sheets.skip(30)
+    sheets.put(LEFT, sheets.y, "References", 12, bold=True)
+    sheets.put(RIGHT - 12, sheets.y, "21", 12, bold=True)
+    paper = sheets.skip(30).prose().read(tmp_path)
+    assert [section.title for section in paper.sections] == ["Introduction", "Method"]
+
+
+def test_short_indented_lines_continue_their_reference(tmp_path):
+    sheets = Sheets().prose(20).heading("References")
+    for year in range(2001, 2007):
+        sheets.line(f"Marsh, A. ({year}). Tides of shallow lagoons and the gauges that record their height. Journal of")
+        sheets.put(LEFT + 15, sheets.y, "Coastal Research, 18(3), 91-93. Ocean Press" + ", Venice" * (year % 4))
+        sheets.skip(12)
+    assert [reference.year for reference in sheets.read(tmp_path).references] == list(range(2001, 2007))
