@@ -51,6 +51,8 @@ def _read_file(path: Path, shown: str, limits: Limits) -> Paper:
         raise InputError(f"{shown} is over {limits.paper_mb} MB. Compress its images, or raise limits.paper_mb.")
     with path.open("rb") as file:
         head = file.read(1024)
+    if head.startswith(b"version https://git-lfs"):
+        raise InputError(f"{shown} is a Git LFS pointer, not the file. Run `git lfs pull`.")
     if suffix == ".pdf" or head.startswith(b"%PDF-"):
         from paperaudit.modules.paper.pdf.reader import read_pdf
 

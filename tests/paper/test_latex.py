@@ -110,6 +110,19 @@ def test_what_pandoc_writes(tmp_path, key):
     assert [work.text for work in paper.references] == ["Lee, A. (2020). On things."]
 
 
+@pytest.mark.parametrize(
+    ("setting", "printed"),
+    [
+        (r"\nllabel{alg:fit_1}", "[alg:fit_1]"),
+        (r"\begin{tcolorbox}[title=Fit, label=alg:fit_1]Fit.\end{tcolorbox}", "[alg:fit_1]"),
+        (r"% \nllabel{alg:fit_1}", "??"),
+        (r"\iffalse\label{alg:fit_1}\fi As in \autoref{alg:fit_1}.", "??"),
+    ],
+)
+def test_a_label_that_a_package_may_set_is_not_called_undefined(tmp_path, setting, printed):
+    assert texts(read(tmp_path, "See step \\ref{alg:fit_1} now.\n\n" + setting))[0] == f"See step {printed} now."
+
+
 def test_numbering_and_parts(tmp_path):
     paper = read(tmp_path, r"\section{A}\subsection{B}\subsubsection*{Acknowledgments}\appendix\section{Proofs}")
     assert [(s.number, s.part) for s in paper.sections] == [

@@ -47,6 +47,7 @@ def test_latex_as_a_folder_archive_or_url(tmp_path):
         ("a.tex", "One\nÉtude".encode("cp1252"), ":2 is not UTF-8"),
         ("a.docx", "PK", "word processor"),
         ("a", "<!DOCTYPE html>", "web page"),
+        ("a.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:1b5d\nsize 12\n", "git lfs pull"),
         ("a.xyz", "text", "no format"),
         ("a.zip", "text", "damaged"),
     ],

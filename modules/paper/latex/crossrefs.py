@@ -1,6 +1,7 @@
 """Text with its counters, cross-references and citations. It takes two passes, as it does in LaTeX."""
 
 import re
+from collections.abc import Iterable
 
 from paperaudit.modules.paper.builder import text_of
 from paperaudit.modules.paper.latex.citations import CITE_COMMANDS, Citations
@@ -12,6 +13,14 @@ from paperaudit.modules.paper.latex.tree import Cursor, source_of
 
 _COUNTERS = ("chapter", "section", "subsection", "subsubsection", "figure", "table", "equation", "algorithm")
 _NAMING = ("\\autoref", "\\Autoref", "\\cref", "\\Cref", "\\vref")
+_REFERENCE = re.compile(r"\\[a-zA-Z]*ref\*?\s*\{[^{}]*\}")
+_ARGUMENT = re.compile(r"(?:\{|label\s*=\s*\{?)([^{}\[\],\s\\]{1,100})(?=\s*[},\]])")
+
+
+def possible_labels(tokens: Iterable[Token]) -> dict[str, Target]:
+    """Packages set labels in their own ways, so only a key that the source never names again is surely undefined."""
+    source = _REFERENCE.sub("", "".join(token.text for token in tokens))
+    return dict.fromkeys(_ARGUMENT.findall(source), Target("", ""))
 
 
 class CrossReferences(Inline):

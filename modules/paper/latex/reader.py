@@ -7,6 +7,7 @@ from paperaudit.modules.config.limits import Limits
 from paperaudit.modules.errors import InputError
 from paperaudit.modules.paper.latex.bibliography import Entry, entries_of, work_of
 from paperaudit.modules.paper.latex.citations import Citations
+from paperaudit.modules.paper.latex.crossrefs import possible_labels
 from paperaudit.modules.paper.latex.document import Document
 from paperaudit.modules.paper.latex.expansion import Expander
 from paperaudit.modules.paper.latex.numbering import Target
@@ -26,7 +27,8 @@ def read_latex(main: Path, root: Path, limits: Limits) -> Paper:
     try:
         nodes = nest(tokens, limits.nesting)
         first = _typeset(nodes, {}, Citations([], "", True, False), expander.style, has_chapters)
-        final = _typeset(nodes, first.labels, _citations(first, expander, project), expander.style, has_chapters)
+        labels = possible_labels(tokens) | first.labels
+        final = _typeset(nodes, labels, _citations(first, expander, project), expander.style, has_chapters)
     except RecursionError as error:
         raise InputError(f"{main} nests its commands too deeply. Give the PDF.") from error
     final.paper.links = final.links
