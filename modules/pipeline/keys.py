@@ -12,13 +12,15 @@ from paperaudit.modules.records.result import Result
 
 # These change how fast or how far a run gets, and not what it finds.
 _PACE = {"batch", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds", "max_tokens", "max_cost"}
+# What checks read from configs/. The examples there, and whatever a user puts beside them, are no part of a release.
+_DATA = ("anchors.yaml", "settings.yaml", "venues.yaml")
 
 
 @cache
 def release_key() -> str:
     """Of the installed source and its data, as the version number stays the same between commits."""
-    folders = (Path(__file__).parents[1], CONFIGS)
-    files = sorted(path for folder in folders for path in folder.rglob("*.*") if "__pycache__" not in path.parts)
+    source = (path for path in Path(__file__).parents[1].rglob("*.*") if "__pycache__" not in path.parts)
+    files = sorted([*source, *(CONFIGS / name for name in _DATA)])
     return digest(*(path.read_bytes() for path in files if path.is_file()))
 
 

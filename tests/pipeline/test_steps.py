@@ -4,9 +4,10 @@ from builders import make_context, make_paper
 from paperaudit.modules.checks.interface import Step
 from paperaudit.modules.config.load import load_config
 from paperaudit.modules.errors import InputError, ModelError, PendingError
+from paperaudit.modules.pipeline import keys
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.graph import steps_for
-from paperaudit.modules.pipeline.keys import step_key
+from paperaudit.modules.pipeline.keys import release_key, step_key
 from paperaudit.modules.pipeline.merge import merge_findings
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import run_step
@@ -70,6 +71,14 @@ def test_a_key_follows_the_content_and_not_the_pace():
     assert key() == key(model={"parallel": 9, "max_tokens": 5})
     assert len({key(), key(code={"rounds": 1}), key(make_paper("We train for nine epochs."))}) == 3
     assert key(online=True) is None
+
+
+@pytest.mark.parametrize(("name", "counts"), [("conference.csv", False), ("mine.yaml", False), ("venues.yaml", True)])
+def test_a_release_is_its_source_and_data_but_not_the_examples(tmp_path, monkeypatch, name, counts):
+    monkeypatch.setattr(keys, "CONFIGS", tmp_path)
+    before = release_key.__wrapped__()
+    (tmp_path / name).write_text("edited")
+    assert (release_key.__wrapped__() != before) == counts
 
 
 def test_an_id_survives_a_move_and_new_wording():
