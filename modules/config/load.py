@@ -54,6 +54,8 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
         if isinstance(value, Mapping):
             below = merged.get(key)
             merged[key] = _merged(below if isinstance(below, Mapping) else {}, value)
+        elif isinstance(value, list):
+            merged[key] = [_merged({}, item) if isinstance(item, Mapping) else item for item in value]
         elif value is not None:
             merged[key] = value
     return merged

@@ -1,5 +1,6 @@
 """YAML from people and from untrusted repositories."""
 
+import re
 from typing import Any
 
 import yaml
@@ -8,6 +9,11 @@ from paperaudit.modules.config.limits import Limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NODES_PER_ALIAS = 1_000
+_PASTED = {
+    r"^ *\t": "indented with a tab, where YAML needs spaces",
+    r"(?:^ *|[:-])\xa0": "a no-break space stands where YAML needs a plain one",
+    r"^```": "a Markdown fence was copied along",
+}
 
 
 class _OnceOnly(_LOADER):  # type: ignore[misc, valid-type]
@@ -28,10 +34,20 @@ def load_yaml(text: str, limits: Limits) -> Any:
         check_yaml(text, limits)
         return yaml.load(text, _OnceOnly)
     except yaml.MarkedYAMLError as error:
-        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise ValueError(f"{where}{error.problem}") from error
+        raise ValueError(_explained(error, text)) from error
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from error
+
+
+def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
+    """The parser does not name what pasting brings in, and an editor does not show it."""
+    lines = text.splitlines()
+    marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
+    for mark in (mark for mark in marks if mark.line < len(lines)):
+        for pattern, cause in _PASTED.items():
+            if re.search(pattern, lines[mark.line]):
+                return f"line {mark.line + 1}: {cause}"
+    return f"line {marks[0].line + 1}: {error.problem}" if marks else str(error.problem)
 
 
 def check_yaml(text: str, limits: Limits) -> None:

@@ -52,3 +52,22 @@ def test_a_bad_file_gets_one_line_that_names_it(tmp_path, content, message):
     assert message in str(caught.value)
     assert "my config.yaml" in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("code:\n\trounds: 1\n", "line 2: indented with a tab"),
+        ("online: false\ntask_retries:\xa02\nchecks: [code]\n", "line 2: a no-break space"),
+        ("```yaml\nonline: false\n```\n", "line 1: a Markdown fence"),
+    ],
+)
+def test_what_pasting_brings_in_is_named(tmp_path, text, cause):
+    (tmp_path / "a.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=cause):
+        load_config(tmp_path / "a.yaml")
+
+
+def test_a_key_left_blank_in_a_list_keeps_its_default(tmp_path):
+    (tmp_path / "a.yaml").write_text("ignore:\n  - check: writing\n    reason:\n")
+    assert [(rule.check, rule.reason) for rule in load_config(tmp_path / "a.yaml").ignore] == [("writing", "")]
