@@ -34,7 +34,7 @@ def read_dataset(path: Path, folder: Path | None, online: bool) -> tuple[list[Pa
     groups: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     for row in _rows(path):
         urls = row.get("paper_url_versioned") or "", row.get("code_url_versioned") or ""
-        groups[(row["slug"],) if row.get("slug") else urls].append(row)
+        groups[(_names([row])[0],) if row.get("slug") else urls].append(row)
     local = {child.name.lower(): child for child in folder.iterdir()} if folder else {}
     pairs: dict[str, Pair] = {}
     missing = []

@@ -62,3 +62,9 @@ def test_a_row_cannot_name_a_local_file_or_an_unsafe_folder(tmp_path):
 def test_a_bad_dataset_is_named_with_its_line(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         read_dataset(dataset(tmp_path, *rows), None, online=True)
+
+
+def test_slugs_that_name_one_folder_make_one_pair(tmp_path):
+    path = dataset(tmp_path, OLD | {"slug": "NET"}, NEW | {"slug": "net"})
+    [pair], _ = read_dataset(path, pair_folder(tmp_path, "net"), online=False)
+    assert [item.id for item in pair.known] == ["d1", "d2"]
