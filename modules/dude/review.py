@@ -83,13 +83,13 @@ def _candidate_text(candidate: tuple[str, Finding]) -> str:
 
 
 def _ruled(group: Sequence[Finding], ruling: Ruling, rank: int, foreign: bool) -> Finding:
-    """The sceptic can take an error down to a warning, but never raise one."""
+    """The sceptic can take an error down to a warning, but makes none of warnings alone."""
     finding = joined(group)
     sure = ruling.verdict == "certain" and not ruling.default_only and not foreign
     weighty = ruling.impact == "major" or (ruling.impact == "moderate" and finding.type == "conflict")
     return finding.model_copy(
         update={
-            "severity": finding.severity if sure and weighty else "warning",
+            "severity": "error" if sure and weighty and any(item.severity == "error" for item in group) else "warning",
             "observation": ruling.observation or finding.observation,
             "suggestion": ruling.fix or finding.suggestion,
             "weight": round(

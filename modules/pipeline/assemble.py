@@ -26,7 +26,8 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     superseded = {name for step in steps if results[step.name].status in DONE for name in step.supersedes}
     reported = [step for step in steps if step.check in request.config.checks and step.name not in superseded]
     findings = merge_findings(without_repeats([item for step in reported for item in results[step.name].findings]))
-    checks = _statuses(steps, results)
+    quiet = {name: results[name].model_copy(update={"status": "ran", "reason": None}) for name in superseded}
+    checks = _statuses(steps, {**results, **quiet})
     calls = tuple(call for result in ordered for call in result.calls)
     audit = Audit(
         version=paperaudit.__version__,

@@ -8,7 +8,7 @@ from paperaudit.modules.records.evidence import Evidence, PaperEvidence
 from paperaudit.modules.records.finding import Finding
 
 _LEAST_SHARED = 0.6
-_OVERLAPPING_CHECKS = ("consistency", "statistics", "theory", "experiments")
+_OVERLAPPING_CHECKS = ("consistency", "statistics", "theory", "experiments", "figures")
 
 
 def repeats(finding: Finding, other: Finding) -> bool:

@@ -209,13 +209,13 @@ def test_someone_elses_code_gives_no_error_and_one_finding_for_its_omissions():
     assert len(from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings) == 1
 
 
-@pytest.mark.parametrize("sceptic", [True, False])
-def test_a_fault_that_a_rule_and_a_role_both_find_is_one_finding(sceptic):
+@pytest.mark.parametrize(("sceptic", "severity"), [(True, "error"), (False, "warning")])
+def test_a_fault_that_a_rule_and_a_role_both_find_is_one_finding(sceptic, severity):
     evidence = (
         PaperEvidence(page=1, quote="mean absolute error"),
         CodeEvidence(path="train.py", line=3, end_line=3, quote=SQUARED["quote"]),
     )
-    fields = {"check": "code", "rule": "setting", "type": "conflict", "severity": "error", "source": "rule"}
+    fields = {"check": "code", "rule": "setting", "type": "conflict", "severity": "warning", "source": "rule"}
     by_rule = Finding(**fields, observation="o", suggestion="s", evidence=evidence)
     result, _ = run(rules=[by_rule], config={"sceptic": sceptic}, sceptic=rulings(ruling("f2", "f1")))
-    assert [(finding.rule, finding.claims) for finding in result.findings] == [("setting", ("p1",))]
+    assert [(item.rule, item.claims, item.severity) for item in result.findings] == [("setting", ("p1",), severity)]

@@ -56,12 +56,19 @@ def test_only_a_required_step_passes_its_failure_on(link, earlier, status):
     assert run_step(step, make_context(PAPER), {"c.d": Result(status=earlier, reason="x")}).status == status
 
 
-def test_a_partial_check_says_what_it_left_and_what_the_rest_needs():
+@pytest.mark.parametrize(
+    ("roles", "reason"),
+    [
+        (Result(status="skipped", reason="needs a model"), "2 waiting; the rest needs a model"),
+        (Result(status="partial", reason="5 waiting"), "5 waiting"),
+    ],
+)
+def test_a_partial_check_says_what_is_left_of_the_steps_that_count(roles, reason):
     request = Request(paper="paper.md", config=load_config(None, {"checks": ["reproduction"]}))
-    results = {step.name: Result(status="skipped", reason="needs a model") for step in steps_for(["reproduction"])}
+    results = {step.name: roles for step in steps_for(["reproduction"])}
     results["reproduction.rules"] = Result(status="partial", reason="2 waiting")
     check = assemble(request, PAPER, None, results).audit.checks[0]
-    assert (check.name, check.status, check.reason) == ("reproduction", "partial", "2 waiting; the rest needs a model")
+    assert (check.name, check.status, check.reason) == ("reproduction", "partial", reason)
 
 
 def test_a_key_follows_the_content_and_not_the_pace():

@@ -142,3 +142,9 @@ def test_nothing_to_verify_gives_a_note(check):
 def test_two_roles_on_one_sentence_give_one_finding():
     (kept,) = without_repeats([*verify("experiments", certainty="likely").findings, *read({})[0].findings])
     assert (kept.check, kept.claims) == ("consistency", ("P1",))
+
+
+def test_a_caption_that_the_figure_reader_also_faults_is_one_finding():
+    (by_text,) = read({})[0].findings
+    by_picture = by_text.model_copy(update={"check": "figures", "weight": 1})
+    assert [finding.check for finding in without_repeats([by_text, by_picture])] == ["figures"]
