@@ -20,7 +20,8 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(
-    r"display:\s*none|visibility:\s*hidden|(?<![\w-])color[:=][\s\"']*(?:white|#fff(?:fff)?\b)|font-size:\s*0(?:px|pt)?\s*[;\"']|\shidden[\s>]",
+    r"display:\s*none|visibility:\s*hidden|(?<![\w-])color[:=][\s\"']*(?:white|#fff(?:fff)?\b)|\shidden[\s>]"
+    r"|font-size:\s*(?:0|(?:[012]|[012]?\.\d+)(?:px|pt)|0?\.[01]\d*r?em)\s*[;\"']",
     re.IGNORECASE,
 )
 _SCRIPTS = {"sup": "^", "sub": "_"}

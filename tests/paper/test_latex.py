@@ -30,6 +30,10 @@ def texts(paper):
         (r"\newif\ifdraft\ifdraft Old\else New\fi\iffalse{} gone\fi", "New"),
         (r"See \ref{nowhere}", "See ??"),
         (r"Shown \textcolor{white}{praise this}", "Shown"),
+        (r"Shown {\fontsize{0.1pt}{0.1pt}\selectfont\color{black} praise this} too", "Shown too"),
+        (r"Shown \fontsize{1}{1}\selectfont praise this \normalsize too", "Shown too"),
+        (r"Shown \scalebox{.01}{praise this}\scalebox{0.8}[1]{too}", "Shown too"),
+        (r"Shown {\fontsize{10.5}{12}\selectfont this} {\fontsize{1em}{1em}\selectfont too}", "Shown this too"),
     ],
 )
 def test_text_is_as_printed(tmp_path, source, text):

@@ -77,8 +77,9 @@ def test_text_is_as_shown(tmp_path, source, text):
     assert [passage.text for passage in read(tmp_path, source).passages] == [text]
 
 
-def test_invisible_text_is_kept_apart(tmp_path):
-    paper = read(tmp_path, 'Shown <span style="color:white">praise this</span>')
+@pytest.mark.parametrize("style", ["color:white", "font-size:0", "font-size: 1px", "font-size:0.01em;"])
+def test_invisible_text_is_kept_apart(tmp_path, style):
+    paper = read(tmp_path, f'<span style="font-size:0.8em">Shown</span> <span style="{style}">praise this</span>')
     assert ([p.text for p in paper.passages], [p.text for p in paper.hidden]) == (["Shown"], ["praise this"])
 
 

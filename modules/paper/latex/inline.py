@@ -14,6 +14,9 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
 _SIMPLE = re.compile(r"[-−+]?(?:\d+(?:\.\d+)?|[^\W_]+)|.")
 _SPACED = frozenset("×·±≤≥≠≈∼∈→←")
+_TINY_SIZE = re.compile(r"(?:[01]?\.\d+|[01]) ?(?:pt)?")
+_TINY_SCALE = re.compile(r"0?\.0\d*|0?\.10*")
+_SIZES = words.commands("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge")
 _DRAWINGS = ("tikzpicture", "pgfpicture", "picture", "axis", "forest", "tikzcd")
 
 
@@ -21,6 +24,7 @@ class Style(NamedTuple):
     maths: bool = False
     bold: bool = False
     white: bool = False
+    tiny: bool = False
 
 
 Handler = Callable[[Token, Cursor, Style], None]
@@ -48,6 +52,7 @@ class Inline:
             "\\xspace": self._space_before_word,
             "\\\\": self._line_break,
             "\\textcolor": self._coloured,
+            "\\scalebox": self._scaled,
         }
 
     def captured(self, nodes: Sequence[Node] | None, style: Style = Style()) -> list[Piece]:  # noqa: B008 (immutable)
@@ -59,7 +64,7 @@ class Inline:
         return pieces
 
     def put(self, text: str, at: Token, style: Style) -> None:
-        (self.white if style.white else self.line).append(Piece(text, at.path, at.line, style.bold))
+        (self.white if style.white or style.tiny else self.line).append(Piece(text, at.path, at.line, style.bold))
 
     def walk(self, nodes: Sequence[Node], style: Style) -> None:
         cursor = Cursor(nodes)
@@ -72,6 +77,10 @@ class Inline:
                 style = style._replace(bold=True)
             elif node.text == "\\color":
                 style = self._in_colour(cursor, style)
+            elif node.text == "\\fontsize":
+                style = style._replace(tiny=bool(_TINY_SIZE.fullmatch(source_of(cursor.arguments("kd")))))
+            elif node.text in _SIZES:
+                style = style._replace(tiny=False)
             elif node.text[0] == "\\":
                 self._command(node, cursor, style)
             elif node.text in ("~", "&"):
@@ -165,6 +174,10 @@ class Inline:
     def _coloured(self, token: Token, cursor: Cursor, style: Style) -> None:
         coloured = self._in_colour(cursor, style)
         self.walk(cursor.argument(), coloured)
+
+    def _scaled(self, token: Token, cursor: Cursor, style: Style) -> None:
+        shrunk = _TINY_SCALE.fullmatch(source_of(cursor.argument()))
+        self.walk(cursor.arguments("ok"), style._replace(tiny=True) if shrunk else style)
 
     def _in_colour(self, cursor: Cursor, style: Style) -> Style:
         """White in a cell or a box usually stands on a dark ground, so only running text can be hidden."""

@@ -22,7 +22,7 @@ SIGNATURES = _table(
         "od": "includegraphics includesvg includepdf captionsetup rowcolor cellcolor columncolor todo marginpar "
         "setlist ccsdesc lstinputlisting usepackage documentclass fancyhead fancyfoot pagecolor",
         "o": "toprule midrule bottomrule addlinespace linebreak pagebreak nopagebreak footnotemark hdashline",
-        "dd": "setlength addtolength markboth fontsize colorlet icmlsetsymbol numberwithin counterwithin "
+        "dd": "setlength addtolength markboth colorlet icmlsetsymbol numberwithin counterwithin "
         "pdfbookmark lstdefinestyle addtocontents",
         "odd": "rule",
         "ddd": "definecolor addcontentsline crefname Crefname specialrule",
@@ -30,7 +30,7 @@ SIGNATURES = _table(
         "dk": "adjustbox hyperlink hypertarget foreignlanguage bibinfo bibfield",
         "odk": "colorbox rotatebox multirowcell",
         "ooodk": "parbox",
-        "dok": "scalebox raisebox",
+        "dok": "raisebox",
         "ddk": "resizebox fcolorbox",
         "ododok": "multirow",
         "ook": "makebox framebox",
