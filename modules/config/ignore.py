@@ -15,7 +15,7 @@ class IgnoreRule(Section):
     rule: str | None = None
     subject: str | None = None
     path: str | None = None
-    """A file, folder or pattern, relative to the code or to the paper's source."""
+    """A file, folder or pattern, relative to the code, the paper's source or the working folder."""
     reason: str = ""
     """For whoever reads the list."""
 

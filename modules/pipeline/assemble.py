@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePath
+from pathlib import Path
 
 import paperaudit
 from paperaudit.modules.checks.interface import Step
@@ -29,13 +29,14 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     quiet = {name: results[name].model_copy(update={"status": "ran", "reason": None}) for name in superseded}
     checks = _statuses(steps, {**results, **quiet})
     calls = tuple(call for result in ordered for call in result.calls)
+    folders = [Path(paper.source).parent, *([Path(repo.root)] if repo else [])]
     audit = Audit(
         version=paperaudit.__version__,
         paper_id=request.name,
         paper=_paper_summary(paper),
         code=repo and _code_summary(repo),
         checks=checks,
-        findings=tuple(apply_ignores(findings, request.config.ignore)),
+        findings=tuple(apply_ignores(findings, request.config.ignore, folders)),
         claims=_claims(ordered, checks),
         settings=tuple(row for result in ordered for row in result.settings),
         negotiation=next((result.negotiation for result in ordered if result.negotiation), None),
@@ -60,7 +61,7 @@ def usage_of(calls: Sequence[Call]) -> Usage:
 def _paper_summary(paper: Paper) -> PaperSummary:
     return PaperSummary(
         title=paper.title,
-        file=PurePath(paper.source).name,
+        file=Path(paper.source).name,
         format=paper.format,
         digest=paper.digest,
         pages=len(paper.pages),

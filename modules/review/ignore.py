@@ -2,20 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from paperaudit.modules.config.ignore import IgnoreRule
 from paperaudit.modules.records.evidence import CodeEvidence, PaperEvidence
 from paperaudit.modules.records.finding import Finding
 
 
-def apply_ignores(findings: Iterable[Finding], rules: Sequence[IgnoreRule]) -> list[Finding]:
+def apply_ignores(
+    findings: Iterable[Finding], rules: Sequence[IgnoreRule], folders: Sequence[Path] = ()
+) -> list[Finding]:
+    """A path may also lead from the working folder into one of `folders`, as `check` prints it."""
+    rules = [*rules, *(inner for rule in rules for folder in folders if (inner := _within(rule, folder)))]
     return [finding for finding in findings if not any(_hides(rule, finding) for rule in rules)]
 
 
+def _within(rule: IgnoreRule, folder: Path) -> IgnoreRule | None:
+    if not rule.path:
+        return None
+    path, folder = Path(rule.path.replace("\\", "/")).resolve(), folder.resolve()
+    return rule.model_copy(update={"path": path.relative_to(folder).as_posix()}) if folder in path.parents else None
+
+
 def _hides(rule: IgnoreRule, finding: Finding) -> bool:
+    check, _, printed_rule = (rule.check or "").partition("/")  # `check` prints code/setting
     names = (
         (rule.id, finding.id),
-        (rule.check, finding.check),
+        (check, finding.check),
+        (printed_rule, finding.rule),
         (rule.rule, finding.rule),
         (rule.subject, finding.subject),
     )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from audits import stored_bundle, stored_finding
 
@@ -67,10 +69,15 @@ def test_a_models_finding_is_not_fixed_by_a_run_without_a_model():
         ({"id": "a"}, True),
         ({"check": "Code", "rule": "setting"}, True),
         ({"check": "code", "rule": "other"}, False),
+        ({"check": "code/setting"}, True),
+        ({"check": "code/other"}, False),
+        ({"path": "study/src/train.py"}, True),
+        ({"path": "study/src/"}, True),
+        ({"path": "other/src/train.py"}, False),
         ({"path": "./src/"}, True),
         ({"path": "src/*.py"}, True),
         ({"path": "sr"}, False),
     ],
 )
 def test_the_ignore_list(rule, hidden):
-    assert (apply_ignores([finding("a", "Text.")], [IgnoreRule(**rule)]) == []) is hidden
+    assert (apply_ignores([finding("a", "Text.")], [IgnoreRule(**rule)], [Path("study")]) == []) is hidden
