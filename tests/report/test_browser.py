@@ -59,6 +59,14 @@ def viewing(folder, contest=None):
         thread.join()
 
 
+def test_no_checks_name_breaks_across_lines(page, tmp_path):
+    published(tmp_path)
+    page.set_viewport_size({"width": 600, "height": 900})
+    page.goto((tmp_path / "report.html").as_uri())
+    lines = "cell => { const text = new Range(); text.selectNodeContents(cell); return text.getClientRects().length }"
+    assert page.get_by_role("cell", name="reproduction", exact=True).evaluate(lines) == 1
+
+
 @pytest.mark.parametrize("paper", ["paper.pdf", "latex/paper.tex"])
 def test_a_click_in_any_panel_moves_the_others(page, tmp_path, paper):
     audit = published(tmp_path, paper)
