@@ -12,7 +12,7 @@ class ErrorCaps(Section):
     figures: PositiveInt = 2
     consistency: PositiveInt = 6
     theory: PositiveInt = 2
-    experiments: PositiveInt = 1
+    experiments: PositiveInt = 2
 
 
 class ScreeningConfig(Section):

@@ -12,7 +12,7 @@ from paperaudit.modules.paper.reader import read_paper
 from paperaudit.modules.records.evidence import CodeEvidence
 from paperaudit.modules.report.html.listings import listings
 from paperaudit.modules.report.html.marks import highlights, segments
-from paperaudit.modules.report.html.maths import prose
+from paperaudit.modules.report.html.maths import listed, prose
 from paperaudit.modules.report.html.pages import sheets_of
 
 PDF = DATA / "sample" / "paper.pdf"
@@ -79,3 +79,11 @@ def test_a_long_file_is_cut_to_the_lines_around_the_citation():
 )
 def test_maths_is_readable_and_names_are_left_alone(text, html):
     assert prose(text) == html
+
+
+def test_the_items_of_a_joined_finding_get_a_line_each():
+    assert listed("2 errors: (1) Eq. (2) Has a slip. (2) “Teh” is wrong.").splitlines() == [
+        "2 errors:",
+        "(1) Eq. (2) Has a slip.",
+        "(2) “Teh” is wrong.",
+    ]

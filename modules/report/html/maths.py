@@ -10,12 +10,18 @@ from paperaudit.modules.paper.latex.fragment import plain_text
 from paperaudit.modules.report.wording import visible
 
 _CODE = re.compile(r"`([^`\n]+)`")
+_ITEM = re.compile(r"(?<=[.:])(?<![Ee]q\.)(?<![Ee]qs\.) (?=\(\d{1,2}\) [A-Z“])")
 _TEX = re.compile(r"\$([^$\n]*[\\_^][^$\n]*)\$|\\\((.+?)\\\)")
 _SCRIPT = r"([_^])(\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[-−+]?[^\W_]+|[⊤*∗′†])"
 # The base is a number, a symbol or a lone letter, so that `batch_size` is left alone.
 _SCRIPTED = re.compile(
     rf"(?:(?<![A-Za-z_])[A-Za-z]|(?<![\w.])[\d.]+|[^\x00-\x7f]|[)\]|]|(?=\^))(?!_[^\W_]+_)(?:{_SCRIPT})+(?!\w)"
 )
+
+
+def listed(text: str) -> str:
+    """The items of a finding that holds several, a line each."""
+    return _ITEM.sub("\n", text)
 
 
 def prose(text: str) -> Markup:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from textwrap import dedent
 from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -15,7 +16,7 @@ from paperaudit.modules.records.plan import funnel
 from paperaudit.modules.report import wording
 from paperaudit.modules.report.html.listings import listings
 from paperaudit.modules.report.html.marks import highlights, segments
-from paperaudit.modules.report.html.maths import prose, scripts
+from paperaudit.modules.report.html.maths import listed, prose, scripts
 from paperaudit.modules.report.html.pages import Sheet, around
 
 Action = Literal["decide", "contest"]
@@ -56,7 +57,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    templates.filters |= {"prose": prose, "scripts": scripts, "around": around}
+    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts, "around": around}
     templates.globals["wording"] = wording
     return templates
 
