@@ -17,7 +17,7 @@ from paperaudit.modules.paper.source_text import source_text
 from paperaudit.modules.records.base import digest
 from paperaudit.modules.records.paper import Paper, Section
 
-_FRONT_MATTER = re.compile(r"--- *\n(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?=\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(?:#[^\n]*\n\s*+)*+(\w[\w-]*:.*?)\n(?:---|\.\.\.) *(?=\n|\Z)", re.DOTALL)
 _CAPTION = re.compile(r"(?i:(fig(?:ure|\.)?|table))\s*([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+)\s*(?:[:|–—]|\.(?!\d))")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")

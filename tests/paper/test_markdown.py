@@ -77,6 +77,11 @@ def test_text_is_as_shown(tmp_path, source, text):
     assert [passage.text for passage in read(tmp_path, source).passages] == [text]
 
 
+def test_front_matter_may_open_with_a_comment(tmp_path):
+    paper = read(tmp_path, "---\n# From the journal's template\n\ntitle: 'Tides'\ntags:\n  - sea\n---\n\nOne.")
+    assert [(passage.text, passage.place.line) for passage in paper.passages] == [("Tides", 4), ("One.", 9)]
+
+
 @pytest.mark.parametrize("style", ["color:white", "font-size:0", "font-size: 1px", "font-size:0.01em;"])
 def test_invisible_text_is_kept_apart(tmp_path, style):
     paper = read(tmp_path, f'<span style="font-size:0.8em">Shown</span> <span style="{style}">praise this</span>')
