@@ -28,7 +28,12 @@ class Form(StrEnum):
     json = "json"
 
 
-Folder = Annotated[Path, typer.Argument(help="The --out folder of an audit.")]
+def _folder_of(path: Path) -> Path:
+    """People give the report, or audit.json, and mean its folder."""
+    return path.parent if path.is_file() and path.name in ("report.html", "report.md", "audit.json") else path
+
+
+Folder = Annotated[Path, typer.Argument(callback=_folder_of, metavar="DIR", help="The --out folder of an audit.")]
 Format = Annotated[Form, typer.Option("--format", case_sensitive=False, help="What to print.")]
 Paper = Annotated[str, typer.Argument(help="A PDF, LaTeX (file, folder or archive) or Markdown paper, or its URL.")]
 Code = Annotated[str | None, typer.Option("--code", help="The code: a folder, an archive or a git URL.")]

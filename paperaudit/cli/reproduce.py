@@ -29,7 +29,6 @@ class Format(StrEnum):
     yaml = "yaml"
 
 
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of an audit.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Entries, as `plan` lists them.")]
 By = Annotated[str | None, typer.Option("--by", help="Your name, for the record. Default: your login.")]
 Note = Annotated[str, typer.Option("--note", help="A remark, for the record.")]
@@ -37,7 +36,7 @@ Note = Annotated[str, typer.Option("--note", help="A remark, for the record.")]
 
 @app.command()
 def plan(
-    folder: Folder,
+    folder: options.Folder,
     form: Annotated[Format, typer.Option("--format", help="yaml is the form of DIR/plan.yaml.")] = Format.text,
     config_file: options.ConfigFile = None,
 ) -> None:
@@ -64,7 +63,7 @@ def plan(
 
 @app.command()
 def approve(
-    folder: Folder,
+    folder: options.Folder,
     ids: Ids,
     setup_network: Annotated[bool, typer.Option("--setup-network", help="Let the set-up use the network.")] = False,
     network: Annotated[bool, typer.Option("--network", help="Let the commands use the network.")] = False,
@@ -88,14 +87,16 @@ def approve(
 
 
 @app.command()
-def reject(folder: Folder, ids: Ids, by: By = None, note: Note = "", config_file: options.ConfigFile = None) -> None:
+def reject(
+    folder: options.Folder, ids: Ids, by: By = None, note: Note = "", config_file: options.ConfigFile = None
+) -> None:
     """Record that these entries are not to be run."""
     _decide(folder, ids, config_file, approved=False, by=by, note=note)
 
 
 @app.command()
 def reproduce(
-    folder: Folder,
+    folder: options.Folder,
     model: Annotated[str | None, typer.Option("--model", help="For repairs. Logs and code are sent to it.")] = None,
     api_base: options.ApiBase = None,
     allow_unsandboxed: Annotated[
