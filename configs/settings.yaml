@@ -129,7 +129,8 @@ settings:
     varies: true
   feed-forward size:
     paper: [d ff, '(?:feed forward|ffn|intermediate) (?:hidden )?(?:size|dim(?:ension)?)']
-    code: [d_ff, ffn_dim, dim_feedforward, intermediate_size, ff_dim]
+    units: ['feed forward (?:dimensions?|units)']
+    code: [d_ff, ffn_dim, ffn_embedding_dim, dim_feedforward, intermediate_size, ff_dim]
     between: [4, 1000000]
     whole: true
   embedding size:
@@ -167,6 +168,7 @@ settings:
       - 'max(?:imum|\.)? (?:input |token )?length'
     patterns: ['truncat\w+ (?:[a-z]+ ){0,4}(?:to|at) (?:a maximum of )?{value} (?:word ?piece |sub-?word )?tokens']
     code: [seq_len, max_length, context_length, block_size]
+    vague: [block]
     between: [4, 10000000]
     whole: true
   generation length:
@@ -207,6 +209,7 @@ settings:
       - '(?:independent |different |random |repeated |separate |training |simulation |monte carlo ){0,2}(?:runs|trials|repetitions|replications|replicates|seeds|simulations)'
     patterns: ['repeat(?:ed)? (?:[a-z]+ ){0,3}{value} times']
     code: [n_runs, n_trials, n_repeats, repetitions, replications, n_replicates, n_seeds, n_simulations]
+    vague: [trial, simulation]
     between: [2, 1000000]
     whole: true
     weight: 0.4
@@ -337,7 +340,7 @@ settings:
     cue: 'optimi[sz]|train|learning rate|\bus(?:e|ed|ing)\b'
     choices:
       Adam: [AdamOptimizer, FusedAdam, optimizer_adam]
-      AdamW: [adamw_torch, adamw_hf, AdamWeightDecay, AdamWeightDecayOptimizer]
+      AdamW: [adamw_torch, adamw_hf, AdamWeightDecay, AdamWeightDecayOptimizer, decoupled weight decay]
       SGD: [stochastic gradient descent, GradientDescentOptimizer, MomentumOptimizer, optimizer_sgd]
       RMSprop: [RMSPropOptimizer, optimizer_rmsprop]
       Adagrad: [AdagradOptimizer]

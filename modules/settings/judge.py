@@ -14,7 +14,8 @@ from paperaudit.modules.settings.used.flags import UNKNOWN
 from paperaudit.modules.settings.used.runs import Run
 from paperaudit.modules.settings.used.site import Site, Source
 from paperaudit.modules.settings.used.values import Use, Used
-from paperaudit.modules.settings.words import scope_words
+from paperaudit.modules.settings.witness import Witness
+from paperaudit.modules.settings.words import phases, scope_words
 
 _MOST_VALUES = 3
 """A name that has more different values than this stands for several things."""
@@ -23,6 +24,7 @@ _CLEAR_LEAD = 2
 _TELLING_WORDS = 3
 """A name of so many words is not matched by chance."""
 _NEAR_LINES = 5
+_OTHER_SCALE = 5
 _UNFOUND = "no value for it was found in the code"
 _UNRESOLVED = "a command sets it to a value that could not be resolved"
 
@@ -79,7 +81,7 @@ class Judge:
         for site, tie in ties.items():
             for uses in self._used.alike(site):
                 agrees = self._comparer.agreeing(statement, uses)
-                if tie == Tie.LOOSE:
+                if tie == Tie.LOOSE or self._is_aside(statement, uses[0].origin):
                     found.elsewhere.extend(agrees)
                 elif uses[0].origin.written == UNKNOWN:
                     found.unresolved.update(use.run for use in uses)
@@ -89,6 +91,12 @@ class Judge:
         found.named[:] = in_phase(statement, self._in_force(found), found.agreeing)
         found.agreeing.intersection_update(found.named)
         return found
+
+    def _is_aside(self, statement: Statement, origin: Site) -> bool:
+        """`DataLoader(batch_size=eval_size)` takes another quantity than the batch size."""
+        known = self._vocabulary.term_of(origin.name)
+        asides = known[1] & self._vocabulary.aside_words if known and known[0] == statement.term else frozenset()
+        return bool(asides.difference(self._vocabulary.words(statement.near)))
 
     def _in_force(self, found: _Candidates) -> list[Use]:
         """The uses without the defaults that a flag replaces, and the files that a run passes over."""
@@ -107,6 +115,8 @@ class Judge:
             if has_own and self._used.is_borrowed(origin):
                 return False
             if origin.source == Source.VARIABLE and origin.within and (use.run, origin.name) in flags:
+                return False
+            if origin.source == Source.FIELD and origin.within and (use.run, self._meaning(use)) in flagged:
                 return False
             if use not in found.agreeing and (origin, use.run) in operands:
                 return False
@@ -138,17 +148,51 @@ class Judge:
         if found.agreeing and not (statement.term or statement.tabular):
             reason = reason or "another run uses the value under this name"
         unexplained = [] if reason else [use for use in suspects if not self._explained(statement, use)]
+        if weak := unexplained and self._weakness(statement, unexplained):
+            return Judgement(statement, "unchecked", tuple(suspects), weak)
         if not unexplained or (not statement.term and len(unexplained) < len(suspects)):
             if found.agreeing and not self._scopes.fit(statement, suspects[0].run).named:
                 return Judgement(statement, "matched", tuple(use for use in found.named if use in found.agreeing))
             reason = reason or "the paper gives the code's value elsewhere"
             return Judgement(statement, "unchecked", tuple(suspects), reason)
-        named = all(found.ties[use.site] == Tie.SURE for use in unexplained) and statement.value.kind == "number"
-        fit = self._scopes.fit(statement, unexplained[0].run)
-        alone = not found.agreeing and not self._rivals(statement, unexplained[0])
-        placed = fit.support > 0 and (alone or fit.named > 0)
-        sure = named and placed and unexplained == suspects and unexplained[0].run.standing >= 0
+        sure = unexplained == suspects and all(self._is_certain(statement, use) for use in suspects)
         return Judgement(statement, "mismatch", (*unexplained, *self._copies(statement, unexplained)), sure=sure)
+
+    def _weakness(self, statement: Statement, accused: list[Use]) -> str:
+        found = self._found[statement]
+        if found.agreeing and all(use.origin.expression.references for use in accused):
+            return "the value is computed here, and another run uses the stated one"
+        if found.agreeing and not statement.value.numbers and self._rivals(statement, accused[0]):
+            return "the paper names several, and another run uses this one"
+        if self._is_one_of_many(statement, accused[0]):
+            return "the paper has experiments that the code does not, and this may be one"
+        witness = Witness(statement, found.ties, found.named, self._used, self._vocabulary)
+        reasons = [witness.doubt(use, self._scopes.fit(statement, use.run)) for use in accused]
+        return reasons[0] if all(reasons) else ""
+
+    def _is_one_of_many(self, statement: Statement, use: Use) -> bool:
+        """Whether the paper's other values suggest a run that is missing, and the sentence itself confirms none."""
+        own = [other for other in self._in_passage[statement.passage] if other.name != statement.name]
+        confirmed = any(item.run is use.run for other in own for item in self._found[other].agreeing)
+        rivals = self._rivals(statement, use)
+        if statement.tabular or statement.main or not (rivals and use.numbers):
+            return False
+        if confirmed:  # of two values in one sentence, a default can be only one
+            both = any(item.passage == statement.passage and item.scope == statement.scope for item in rivals)
+            return both and use.origin.is_default
+        missing = {
+            item.value.numbers for item in rivals if item.name == statement.name and not self._found[item].agreeing
+        }
+        weak = use.origin.is_default or self._scopes.fit(statement, use.run).support < _CLEAR_LEAD
+        return len(missing) > 1 or (weak and factor(statement.value.numbers[0], use.numbers[0]) > _OTHER_SCALE)
+
+    def _is_certain(self, statement: Statement, use: Use) -> bool:
+        """A number declared under the setting's own name, in a run that is known to be the one described."""
+        found, fit = self._found[statement], self._scopes.fit(statement, use.run)
+        named = found.ties.get(use.origin) == found.ties[use.site] == Tie.SURE and statement.value.kind == "number"
+        alone = not found.agreeing and not self._rivals(statement, use)
+        placed = fit.support > 0 if fit.named else alone and fit.support >= _CLEAR_LEAD
+        return named and placed and use.origin.is_declared and use.run.standing >= 0
 
     def _copies(self, statement: Statement, accused: list[Use]) -> list[Use]:
         """Other runs' lines with the same wrong value, if the statement holds for all runs and none uses its value."""
@@ -239,6 +283,9 @@ class Judge:
         if reason := self._another_experiment(statement, suspects[0], bool(rivals)):
             return reason
         placed = placed or (not scope_words(statement.scope) and self._never_stated(statement, suspects[0]))
+        own_phase = statement.phase & phases(suspects[0].origin.path)
+        placed = placed or bool(own_phase and fit.support >= 0 and not any(own_phase & item.phase for item in rivals))
+        placed = placed or (statement.main and fit.support >= 0)
         if rivals and (not placed or suspects[0].origin.source == Source.LIBRARY):
             return "the paper gives several values, and no run was found for this one"
         chosen = statement.value.text

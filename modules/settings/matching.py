@@ -10,14 +10,19 @@ from paperaudit.modules.settings.stated.statement import Statement
 from paperaudit.modules.settings.stated.values import find_numbers
 from paperaudit.modules.settings.used.site import Site, Source
 from paperaudit.modules.settings.used.values import Used
-from paperaudit.modules.settings.words import is_count, spelt
+from paperaudit.modules.settings.vocabulary import Term
+from paperaudit.modules.settings.words import is_count, pieces, spelt
 
-_CHOSEN_BY = frozenset(("name", "type", "target", "class", "kind", "method", "_target_"))
+_CHOSEN_BY = frozenset(("name", "type", "target", "class", "kind", "method", "solver", "_target_"))
 _UNSAID = frozenset(("siz", "rat", "ratio", "factor", "coefficient", "length"))
 """Stems that a name in code has and a sentence can do without."""
 _WEIGHTS = ("weight", "coefficient")
 _WEIGHT_SYMBOLS = frozenset("λαβγ")
 _INDICES = frozenset("ijxy")
+_LEAST_SHARE = 3
+"""A name must have one in so many of the words of a table's label."""
+_MOST_IN_HELP = 2
+"""A help text with more numbers lists the choices."""
 _SHORTEST_CUT = 4
 _SHORTEST_GRID = 4
 _LEAST_GRID_END = 50
@@ -62,6 +67,13 @@ class Matcher:
         """The setting that a site is, by its name, its owner or its help text, and the words that qualify it."""
         words, term_of = self._vocabulary.words, self._vocabulary.term_of
         owner = site.owner.rpartition(".")[2]
+        chosen = site.name.lower() in _CHOSEN_BY and self._vocabulary.choice_of(site.expression.text)
+        if chosen and not self._vocabulary.settings[chosen[0]].varies:  # `dict(type="SGD")`
+            return chosen[0], frozenset()
+        kind = self._vocabulary.choice_of(owner)
+        known = term_of(f"{self._vocabulary.settings[kind[0]].code[0]} {site.name}") if kind else None
+        if known and not known[1]:  # the `gamma` of a scheduler is no discount factor
+            return known
         if known := term_of(site.name):
             # `momentum` of a batch norm, or `batch_size` under `test:`, is another quantity.
             asides = self._vocabulary.aside_words.intersection(words(owner)).difference(words(site.name))
@@ -92,11 +104,13 @@ class Matcher:
 
     def _by_vocabulary(self, statement: Statement, said: frozenset[str]) -> Ties:
         near = set(self._vocabulary.words(statement.near))
-        counts = statement.term and self._vocabulary.settings[statement.term].whole
+        term = self._vocabulary.settings.get(statement.term or "", Term())
+        counts, vague = term.whole, {word for name in term.vague for word in self._vocabulary.words(name)}
         for site, qualifiers in self._by_term.get(statement.term or "", ()):
             # `steps_per_hour` and `mapping_layers` count something else, where `actor_lr` is still a learning rate.
             another = qualifiers - said and len(set(self._vocabulary.words(site.name)) - qualifiers) == 1 and counts
-            if another or qualifiers & self._vocabulary.aside_words - near:
+            unsaid = vague.intersection(self._vocabulary.words(site.name)) - said
+            if another or unsaid or qualifiers & self._vocabulary.aside_words - near:
                 yield site, Tie.LOOSE
             else:
                 yield site, Tie.SURE if qualifiers <= said else Tie.LIKELY
@@ -109,7 +123,8 @@ class Matcher:
             if own.issuperset(words) or len(words[0]) == 1:
                 rest = own.difference(words)
                 # A Latin letter alone names too many things, unless its case is the same too.
-                fits = rest <= said and bool(len(words[0]) > 1 or rest or name == symbol)
+                letters = {piece for piece in pieces(name) if len(piece) == 1} - {"n", *pieces(symbol)}
+                fits = rest <= said and not letters and bool(len(words[0]) > 1 or rest or name == symbol)
                 yield from ((site, Tie.LIKELY if fits else Tie.LOOSE) for site in self._used.by_name[name])
 
     def _by_weighed_term(self, statement: Statement) -> Ties:
@@ -136,11 +151,13 @@ class Matcher:
                 fits = meant <= said and bool(meant.intersection(phrase if len(meant) > 1 else head))
             else:
                 fits = own == set(phrase[-1:]) and (is_count(name) if statement.counted else own != own & _UNSAID)
+            fits = fits and not (statement.tabular and len(meant) * _LEAST_SHARE < len(set(phrase)))
             if len(name) > 1 and (fits or not statement.term or meant.intersection(phrase)):
                 yield from ((site, best if fits else Tie.LOOSE) for site in self._used.by_name[name])
         for site in dict.fromkeys(site for word in near for site in self._by_note.get(word, ())):
             note = set(self._vocabulary.words(site.note))
-            repeats = any(value.numbers == statement.value.numbers for value in find_numbers(site.note))
+            given = {value.numbers for value in find_numbers(site.note)}
+            repeats = statement.value.numbers in given and len(given) <= _MOST_IN_HELP
             if (len(phrase) > 1 and note.issuperset(phrase)) or (repeats and site.source == Source.OPTION):
                 yield site, best
 

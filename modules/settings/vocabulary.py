@@ -24,6 +24,7 @@ class Term(Section):
     patterns: tuple[str, ...] = ()
     code: tuple[str, ...] = ()
     opposite: tuple[str, ...] = ()
+    vague: tuple[str, ...] = ()
     between: tuple[float, float] = (0, float("inf"))
     whole: bool = False
     per_device: bool = False

@@ -14,7 +14,7 @@ from paperaudit.modules.settings.words import SMALL_WORDS
 _NOUNS = "rate|ratio|probability|factor|coefficient|parameter|value|weight|strength|threshold|norm|size|term|constant"
 _VERBS = (
     "is|are|was|were|set|to|be|as|at|of|fixed|kept|equals?|initially|initiali[sz]ed|chosen|selected|from|in|with"
-    "|start(?:s|ing|ed)|being|constant|empirically"
+    "|start(?:s|ing|ed)|being|constant|empirically|searched|tuned"
 )
 _LINK = re.compile(
     rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?| \([a-z_]{{2,12}}\))?"
@@ -41,17 +41,18 @@ _LABEL = re.compile(
 )
 _CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
 _PARTIAL = re.compile(
-    r"\b(?:every|each|after|first|last|final|within|until|at|by|another|additional|further|extra|next|before|than"
-    r"|about|around|approximately|roughly|only|just|per|remaining|top|beyond)(?: the)? $|[~∼≈<>≤≥] ?$"
+    r"\b(?<!set )(?<!fixed )(?<!kept )(?:every|each|after|first|last|final|within|until|at|by|another|additional"
+    r"|further|extra|next|before|than|about|around|approximately|roughly|only|just|per|remaining|following|subsequent"
+    r"|top|beyond)(?: the)? $|[~∼≈<>≤≥] ?$"
 )
 _NOT_A_CHOICE = re.compile(
     r"\b(?:tried|e\.g\.|for (?:example|instance)|such as|would|could|might|if|suppose|assume|ablat\w+|vary\w*|varied"
     r"|instead of|rather than|unlike|(?:increas|decreas|reduc|chang)ing|typically|usually|often"
-    r"|prior work|previous work|they|their|originally|without)\b"
+    r"|prior work|previous work|they|their|originally|without|preliminary)\b"
 )
 _OF_RESULTS = re.compile(
     r"\b(?:converge[sd]|reach(?:es|ed)|achiev(?:es|ed|ing)|outperform\w*|takes|took|suggests)\b"
-    r"|\bresults \("
+    r"|\bresults \(|\bduring (?:the )?(?:tuning|search)|\b(?:training time|time of training|timeout|run ?time)\b"
 )
 _GOES_ON = re.compile(
     rf" (?:for|on|in) [^;{VALUE}]{{1,50}}?(?:,|,? and|,? while|,? but)"
@@ -67,6 +68,8 @@ _OF_DATA = re.compile(r"\b(?:contains?|containing|compris\w+|leaving|there (?:ar
 _FORMULA = re.compile(rf"[∑∏∫]|[_^]\(\w ?=|{VALUE} ?[/*+^×]")
 _BREAK = re.compile(rf"[;,{VALUE}]|\. ")
 _GAUSSIAN = re.compile(r"\b[N𝒩] ?$")
+_DEFAULT = re.compile(r"[ ,(]*\b(?:by|our|as(?: the)?) default\b")
+_DIMENSIONS = re.compile(r"-[Dd]\b")
 _NEAR_WORDS = 6
 _BASELINE = re.compile(r"\bbaselines?\b")
 _PROPER = r"[A-Z][\w+]*(?:[-/.][\w+]+)*"
@@ -102,7 +105,9 @@ class Sentence:
         bound: dict[int, list[tuple[str, Value]]] = {}
         for at, term, value in self._bindings():
             known = self.names.vocabulary.settings[term]
-            if (at not in bound or value is not self.values[at]) and any(map(known.allows, value.numbers)):
+            # "One" and "six" count things, so they are no rates.
+            fits = known.whole or known.units or not value.text.isalpha() or not any(value.numbers)
+            if (at not in bound or value is not self.values[at]) and fits and any(map(known.allows, value.numbers)):
                 bound.setdefault(at, []).append((term, value))
         hints = " ".join([*_HINT.findall(self.text), section])
         for at, value in self.values.items():
@@ -195,6 +200,8 @@ class Sentence:
         counted = None if phrase else _COUNTED.match(self.marked, at + 1)
         if counted:
             phrase = _content(counted["phrase"].split())
+        elif _DIMENSIONS.match(self.marked, at + 1):
+            phrase = "dimension"
         if symbol and counted and not (phrase.endswith("s") and value.numbers[0].is_integer()):
             counted, phrase = None, ""  # "T = 50 rounds" counts something, and "τ = 0.1 works well" does not
         if repeated := _REPEATED.search(before):
@@ -203,8 +210,9 @@ class Sentence:
         trailing = _BREAK.split(self.marked[at + 1 : at + 40])[0].split()[: _NEAR_WORDS // 2]
         context = self.text[max(value.start - _QUOTED_WORDS, 0) : value.end + _QUOTED_WORDS]
         near = " ".join(leading + trailing)
+        main = bool(_DEFAULT.search(" ".join(leading)) or _DEFAULT.match(self.lower, at + 1))
         return Statement(
-            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, near, bool(counted)
+            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, near, bool(counted), main
         )
 
     def _scope(self, at: int) -> str:

@@ -25,6 +25,8 @@ class Statement:
     """The few words on either side of the value."""
     counted: bool = False
     """Whether the phrase is what the value counts, as in "10 episodes"."""
+    main: bool = False
+    """Whether the paper calls it the default, so that other values are the exceptions."""
     group: tuple[int, ...] = ()
     """Its table, block and column, which hold the other settings of its run. Column 0 holds for all."""
     section: str = ""

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
         (?:\ ?[eE]\ ?(?P<exponent>\^?[({{]?[-+]?\ ?\d{{1,2}}(?:(?<=[({{]-\d)[)}}])?)|\ ?[×x]\ ?(?P=digits)(?!\d|\^))?
       )
     | (?P<word>(?i:(?:{_TENS.replace(" ", "|")})(?:-(?:{"|".join(_ONES.split()[1:10])}))?|{"|".join(_WORDS)}))\b
+      (?!-(?:half|third|quarter|fourth|fifth|tenth|hundredth|hot|sided|way|shot))
     )(?:(?P<scale>[kKMB]|\ (?:hundred|thousand|million|billion))\b)?(?P<percent>\ ?%|\ per\ ?cent\b)?(?![\w^]|\.\d)""",
     re.VERBOSE,
 )

@@ -66,6 +66,14 @@ def _arguments(call: Node) -> tuple[list[Node], dict[str, Node]]:
     return [node for node in nodes if node.type != "keyword_argument"], keywords
 
 
+def _unwrapped(value: Node) -> Node | None:
+    """The default in `field(default=1)` or `Option(1)`, and any other value as it is."""
+    if value.type != "call" or _last_name(value.children[0]) not in _WRAPPERS:
+        return value
+    positional, keywords = _arguments(value)
+    return keywords.get("default", next(iter(positional), None))
+
+
 class _Reader:
     def __init__(self, file: SourceFile, definitions: list[Node]) -> None:
         self.file, self.module = file, Module()
@@ -102,9 +110,8 @@ class _Reader:
 
     def _assign(self, target: Node, value: Node, in_class: str) -> None:
         name = _last_name(target)
-        if value.type == "call" and _last_name(value.children[0]) in _WRAPPERS:
-            positional, keywords = _arguments(value)
-            self.add(self.site(name, keywords.get("default", next(iter(positional), None)), Source.FIELD, in_class))
+        if (default := _unwrapped(value)) != value:
+            self.add(self.site(name, default, Source.FIELD, in_class))
             return
         source = Source.FIELD if in_class or target.type != "identifier" else Source.VARIABLE
         owner = in_class or _text(target)[-80:].removesuffix(name).rstrip(".")
@@ -132,7 +139,10 @@ class _Reader:
         for parameter in parameters.named_children if parameters else ():
             if parameter.type != "comment":
                 names.append(_text(parameter.children[0] if parameter.children else parameter))
-                self.add(self.site(names[-1], parameter.child_by_field_name("value"), Source.PARAMETER, owner))
+                value = parameter.child_by_field_name("value")
+                default = _unwrapped(value) if value else None
+                source = Source.PARAMETER if default == value else Source.OPTION  # `lr: float = typer.Option(0.1)`
+                self.add(self.site(names[-1], default, source, owner))
         self.module.signatures[owner] = tuple(name for name in names if name not in ("self", "cls"))
 
     def call(self, node: Node) -> None:

@@ -12,7 +12,9 @@ from paperaudit.modules.settings.used.site import Site
 from paperaudit.modules.settings.used.sites import counted
 from paperaudit.modules.settings.words import scope_words
 
-_STARTS_ITSELF = re.compile(r"^(?:if __\w+__|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M)
+_STARTS_ITSELF = re.compile(
+    r"^(?:if __\w+__|\S.*sys\.argv|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M
+)
 _NO_RUN = re.compile(r"(?:pip3?|conda|mamba|git|wget|curl|cd|export|source|docker|cmake)\s")
 _TRIAL = re.compile(r"\b(?:debug\w*|smoke|sanity|quick|toy|dry.run|demo|your own|custom)\b", re.IGNORECASE)
 _NAME_OF_VALUE = re.compile(r"(?<!\S)--?[\w.-]++(?:=| +(?=[^\s-]))")

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from paperaudit.modules.config.limits import Limits
 from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.settings.used.flags import UNKNOWN
+from paperaudit.modules.settings.used.flags import UNKNOWN, read_flags
 from paperaudit.modules.settings.used.runs import Run, find_runs
 from paperaudit.modules.settings.used.site import Site, Source
 from paperaudit.modules.settings.used.sites import find_sites
@@ -47,7 +47,7 @@ class Use:
 
 class Used:
     def __init__(self, repo: Repo, vocabulary: Vocabulary, limits: Limits) -> None:
-        self.runs = find_runs(repo)
+        self._repo, self.runs = repo, find_runs(repo)
         self._runs_of: dict[str | Site, list[Run]] = defaultdict(list)
         for run in self.runs:
             places: tuple[str | Site, ...] = (*run.files, *run.flags)
@@ -95,6 +95,23 @@ class Used:
         sites = [site for sites in self._by_key.values() for site in sites if site.source >= Source.OPTION]
         uses = [use for site in sites if site.written.strip("\"'").lower() in by_stem for use in self.uses(site)]
         return {(use.run, path) for use in uses for path in by_stem.get(use.text.lower(), ())}
+
+    @cached_property
+    def passed(self) -> dict[str, list[tuple[Site, Run | None]]]:
+        """The flags of all commands by key, each with its run. A command that starts no known program has none."""
+        runs = {run.command: run for run in self.runs}
+        by_key: dict[str, list[tuple[Site, Run | None]]] = defaultdict(list)
+        for command in self._repo.commands:
+            run, file = runs.get(command), self._repo.by_path[command.path]
+            if file.role != "test":
+                for flag in run.flags if run else read_flags(command, file):
+                    by_key[key_of(flag.name)].append((flag, run))
+        return by_key
+
+    @cached_property
+    def unreached(self) -> list[str]:
+        """The text of the code that no run leads to, though a framework may load it."""
+        return [file.text for file in self._repo.files if file.role == "experiment" and file.path not in self._runs_of]
 
     def is_borrowed(self, site: Site) -> bool:
         """Whether it is in the code of a folder with a licence of its own, such as a copied evaluation toolkit."""

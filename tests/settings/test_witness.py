@@ -1,0 +1,136 @@
+"""Lines that look like a contradiction and are none. Each has a twin, one detail apart, that is one."""
+
+import pytest
+from stated_and_used import accused, check
+
+MAIN = "\nif __name__ == '__main__':\n    main()\n"
+EPOCHS = "We train for 80 epochs."
+
+
+def inside(*lines):
+    return "def fit():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+TWINS = {
+    "an evaluation's batch": (
+        "We use a batch size of 256.",
+        "eval_bs = 64\nDataLoader(data, batch_size=eval_bs)",
+        "bs = 64\nDataLoader(data, batch_size=bs)",
+    ),
+    "a counter": (EPOCHS, "p.add_argument('--epoch_count', default=1)", "p.add_argument('--epoch_count', default=50)"),
+    "an option that is off": (
+        "We use a weight decay of 0.01.",
+        "p.add_argument('--weight_decay', default=0)",
+        "p.add_argument('--weight_decay', default=0.05)",
+    ),
+    "a search's trials": ("We average over three runs.", "n_trials = 20", "n_runs = 20"),
+    "the output layer": ("We use a two-layer network.", "num_layers = 1", "num_layers = 5"),
+    "another unit": (
+        "The learning rate is halved at epochs 20 and 30.",
+        "milestones = [200, 300]",
+        "milestones = [20, 40]",
+    ),
+    "a scheduler's gamma": ("We use a discount factor of 0.99.", "StepLR(opt, gamma=0.5)", "Agent(gamma=0.5)"),
+    "AdamW that decays nothing": ("We use Adam.", "AdamW(w, weight_decay=0)", "AdamW(w, weight_decay=0.1)"),
+    "a schedule's shape": (
+        "We use a linear learning rate schedule.",
+        "OneCycleLR(opt, anneal_strategy='linear')",
+        "OneCycleLR(opt)",
+    ),
+    "a computed twin": (
+        "We use a momentum of 0.9.",
+        inside("A(momentum=0.5)", "B(momentum=pick())"),
+        inside("A(momentum=0.5)"),
+    ),
+    "a detail of one function": ("We use 16 channels.", inside("Net(channels=8)"), "CHANNELS = 8"),
+    "a size's other part": (
+        "We use an embedding size of 100.",
+        "p.add_argument('--pos', default=16)\nNet(embed_dim=args.pos)",
+        "p.add_argument('--embed_dim', default=16)",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TWINS)
+def test_code_that_proves_nothing(kind):
+    text, innocent, wrong = TWINS[kind]
+    assert not check(text, {"train.py": innocent + MAIN}).findings
+    assert accused(check(text, {"train.py": wrong + MAIN}))
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("The learning rate is set to one-tenth of the head's.", "lr = 0.5"),
+        ("We use a weight decay from six values.", "weight_decay = 0.5"),
+        ("We unfreeze it in the following 30 epochs.", "epochs = 100"),
+        ("We use a beam size of 30 during the tuning.", "beam_size = 5"),
+        ("We report the training time for 2 epochs.", "epochs = 50"),
+    ],
+)
+def test_sentences_that_state_no_setting(text, code):
+    assert not check(text, {"train.py": code + MAIN}).findings
+
+
+@pytest.mark.parametrize("path", ["plot_curves.py", "optuna_search.py", "baselines/mlp.py"])
+def test_side_work_confirms_but_does_not_accuse(path):
+    assert not check(EPOCHS, {path: "epochs = 50" + MAIN}).findings
+    assert [row.match for row in check(EPOCHS, {path: "epochs = 80" + MAIN}).settings] == ["matched"]
+
+
+@pytest.mark.parametrize("value", ["80", "$EPOCHS"])
+def test_a_command_with_an_unknown_program_may_replace_a_default(value):
+    files = {"train.py": "p.add_argument('--epochs', default=500)" + MAIN}
+    assert accused(check(EPOCHS, files)) == ["train.py:1"]
+    assert not check(EPOCHS, files | {"job.sh": f"python -m $PROGRAM --epochs {value}"}).findings
+
+
+def test_code_that_a_framework_may_load():
+    files = {"train.py": "def net(dropout=0.1):\n    pass" + MAIN}
+    text = "We use a dropout of 0.3."
+    assert accused(check(text, files)) == ["train.py:1"]
+    assert not check(text, files | {"plugin.py": "def task(dropout=0.3):\n    pass"}).findings
+
+
+def test_a_value_that_is_set_at_a_number_counts():
+    files = {"train.py": "lr = 0.0001" + MAIN}
+    assert accused(check("The learning rate is set at 0.001.", files)) == ["train.py:1"]
+
+
+def test_experiments_that_the_code_lacks():
+    text = "We train for 30 epochs.\nThe large model is trained for 60 epochs.\nWe distil it for 90 epochs."
+    assert not check(text, {"train.py": "p.add_argument('--epochs', default=40)" + MAIN}).findings
+
+
+def test_the_papers_default_is_its_main_value():
+    text = "We use a momentum of 0.9 by default.\nThe small model has a momentum of 0.8."
+    files = {"train.py": inside("SGD(w, momentum=0.5)") + MAIN}
+    (finding,) = check(text, files).findings
+    assert "as 0.9, but" in finding.observation
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("We train with SGD.", "optimizer = dict(type='SGD')"),
+        ("We fit it using L-BFGS.", "LogisticRegression(solver='lbfgs')"),
+        ("The learning rate is multiplied by 0.1.", "StepLR(opt, gamma=0.1)"),
+        (EPOCHS, "def main(epochs: int = typer.Option(80)):\n    pass"),
+        (EPOCHS, "epochs = 80\ntask = sys.argv[1]"),
+    ],
+)
+def test_more_ways_to_write_a_setting(text, code):
+    files = {"train.py": code + ("" if "argv" in code else MAIN), "other.py": MAIN}
+    assert check(text, files).settings[0].match == "matched"
+
+
+def test_an_error_needs_a_declared_value_in_a_confirmed_run():
+    text = "We use a learning rate of 0.1, a batch size of 32 and a momentum of 0.9."
+    lines = ["lr = 0.3", "batch_size = 32", "momentum = 0.9"]
+
+    def severity(code):
+        (finding,) = check(text, {"train.py": code + MAIN}).findings
+        return finding.severity
+
+    assert severity("\n".join(lines)) == "error"
+    assert severity("\n".join(lines[:2])) == severity(inside(*lines)) == "warning"
