@@ -16,6 +16,7 @@ MISSING = Rule("consistency", "missing-target", "warning", 0.3)
 UNMENTIONED = Rule("consistency", "unmentioned-float", "warning", 0.12)
 
 _CAPTION_WORDS = 14
+_MOST_NAMED = 8
 _ELSEWHERE = re.compile(r"supplement|suppl?\.|appendi|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE)
 _CITED_BEFORE = re.compile(r"(?:\btheir|\bits|\d\]|\d{4}[a-z]?\)?|et al\.|\[\d+)[,;:]? ?\(?(?:see |in )?$")
 _CITED_AFTER = re.compile(r",? ?\(?(?:(?:of|in|from) (?:the )?(?:[\[(A-Z]|original|their|that|ref)|therein|\[\d)")
@@ -84,11 +85,12 @@ def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) 
     alone = [(kind, item) for kind, item in floats if item.number and not _is_mentioned(kind, item, found)]
     # An unresolved reference may be the very mention that is missing.
     if alone and not any("??" in passage.text for passage in paper.passages):
-        names = ", ".join(_name(kind, item) for kind, item in alone)
+        names = ", ".join(_name(kind, item) for kind, item in alone[:_MOST_NAMED])
+        names += f" and {len(alone) - _MOST_NAMED} more" if len(alone) > _MOST_NAMED else ""
         yield UNMENTIONED.finding(
             "",
             f"The text never refers by number to {names}.",
-            "Refer to each where it is discussed, or remove it.",
+            f"Refer to {'each' if len(alone) > 1 else 'it'} where it is discussed, or remove it.",
             *(_caption(paper, anchors, item) for _, item in alone[:MOST_LISTED]),
         )
 

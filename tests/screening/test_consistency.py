@@ -73,6 +73,11 @@ def test_a_named_series_is_mentioned_and_named_as_printed():
     assert finding.observation == "The text never refers by number to Extended Data Figure 2."
 
 
+def test_many_unmentioned_figures_are_counted_and_not_all_named():
+    (finding,) = findings(with_figures([str(number) for number in range(1, 31)], "See Figure 1."))
+    assert finding.observation.endswith("Figure 8, Figure 9 and 21 more.")
+
+
 def test_missing_and_unmentioned_figures():
     missing, alone = findings(with_figures("12", "See Figure 1 and Figure 5."))
     assert (missing.rule, missing.subject) == ("missing-target", "Figure 5")
