@@ -21,6 +21,8 @@ from paperaudit.modules.errors import InputError
 
 T = TypeVar("T")
 _CALLS_PER_PROCESS = 50
+# These libraries otherwise reserve memory for each core, which counts against a cap.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _START = "import sys; sys.path[:] = sys.argv[3:]; from {0} import serve; serve(*map(int, sys.argv[1:3]))"
 
 
@@ -65,7 +67,7 @@ class Child:
             raise
         if isinstance(error, MemoryError):
             self.close()
-            raise StoppedError(f"needs more than {self._memory_mb} MB. Raise limits.memory_mb, or check the input.")
+            raise StoppedError(_too_large(self._memory_mb))
         if error is not None:
             raise error
         return cast(T, result)
@@ -87,9 +89,8 @@ class Child:
         # The working folder may be the repository under audit, so nothing is imported from it.
         path = [folder for folder in sys.path if folder]
         command = [sys.executable, "-P", "-c", _START.format(__name__), str(self._memory_mb), str(os.getpid()), *path]
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
         pipe = subprocess.PIPE
-        return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _FRUGAL, start_new_session=True)
 
     def _cause(self, code: int, seconds: float) -> str:
         if code == -signal.SIGALRM and seconds >= self._seconds:
@@ -113,13 +114,35 @@ def reading_limit(seconds: int) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, max(left - (time.monotonic() - start), 0.1))
 
 
+@contextmanager
+def memory_limit(memory_mb: int, name: str) -> Iterator[None]:
+    """For a command that cannot spare the time to start a child. It caps the whole process."""
+    before, _ = resource.getrlimit(resource.RLIMIT_DATA)
+    os.environ.update(_FRUGAL)
+    _cap(memory_mb << 20)
+    try:
+        yield
+    except MemoryError as error:
+        raise StoppedError(f"{name}: {_too_large(memory_mb)}") from error
+    finally:
+        _cap(before)
+
+
+def _cap(size: int) -> None:
+    with suppress(ValueError, OSError):  # macOS refuses, and a lower cap may already hold
+        resource.setrlimit(resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+
+
+def _too_large(memory_mb: int) -> str:
+    return f"needs more than {memory_mb} MB. Raise limits.memory_mb, or check the input."
+
+
 def serve(memory_mb: int, parent: int) -> None:
     """The child's side."""
     calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # libraries print
-    with suppress(ValueError, OSError):  # macOS refuses, and a lower cap may already hold
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
+    _cap(memory_mb << 20)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     while calls.peek(1):
         function, args, seconds = pickle.load(calls)

@@ -1,5 +1,7 @@
 import os
 import re
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -25,6 +27,20 @@ def test_a_hang_in_c_code_is_stopped():
 def test_memory_is_capped():
     with pytest.raises(StoppedError, match=r"limits\.memory_mb"):
         isolated(bytearray, 400 << 20, limits=Limits(memory_mb=200))
+
+
+@pytest.mark.skipif(os.uname().sysname != "Linux", reason="only Linux enforces the cap")
+def test_a_command_can_cap_its_own_memory_for_a_while():
+    script = """
+from paperaudit.modules.isolation import StoppedError, memory_limit
+try:
+    with memory_limit(200, "a.pdf"):
+        bytearray(400 << 20)
+except StoppedError as error:
+    print(error, len(bytearray(400 << 20)) >> 20)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert re.fullmatch(r"a\.pdf: needs more than 200 MB.* 400\n", printed)
 
 
 def test_a_crash_costs_one_call():

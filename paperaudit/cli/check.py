@@ -31,13 +31,15 @@ def check(
     fail_on: options.FailOn = options.Threshold.error,
 ) -> None:
     """Run the rule checks in seconds, with no model, and write nothing."""
+    from paperaudit.modules.isolation import memory_limit
     from paperaudit.modules.pipeline import run
     from paperaudit.modules.pipeline.request import Request
     from paperaudit.modules.report import compiler, sarif, terminal, wording
     from paperaudit.modules.report.locations import Locations, repository_root
 
     config = options.build_config(config_file, checks=checks, online=online)
-    bundle = run.check(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
+    with memory_limit(config.limits.memory_mb, " or ".join(filter(None, (paper, code)))):
+        bundle = run.check(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")
