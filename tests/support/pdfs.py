@@ -50,8 +50,8 @@ class Sheets:
         self.skip().line(caption).skip(8)
         for row in rows:
             for at, cell in enumerate(row):
-                self.put(self.x + at * step, self.y, cell.lstrip("*"), bold=cell.startswith("*"))
-            self.skip(12)
+                self.put(self.x + at * step, self.y, cell.lstrip("*"), bold=cell.startswith("*"), lineheight=1.2)
+            self.skip(12 * len(row[0].split("\n")))
         return self.skip(20)
 
     def figure(self, caption, labels=7, pixels=None, width=300):

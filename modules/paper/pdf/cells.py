@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from paperaudit.modules.paper.pdf.boxes import union
@@ -22,9 +23,22 @@ class GridRow(NamedTuple):
 
 
 def grid(lines: list[Line]) -> list[GridRow]:
-    rows = _rows([cell for line in lines for cell in split_cells(line)])
+    rows = _rows(drawn := [cell for line in lines for cell in split_cells(line)])
     columns = _columns(rows)
-    return [GridRow(_aligned(row, columns), union(cell.box for cell in row)) for row in rows]
+    return [GridRow(_aligned(row, columns), union(cell.box for cell in row)) for row in _unwrapped(rows, drawn)]
+
+
+def _unwrapped(rows: list[list[Line]], drawn: list[Line]) -> list[list[Line]]:
+    """A label's further lines join its row. They are told from a subheading by being drawn before the next cell."""
+    following = dict(pairwise(drawn))
+    joined = rows[:1]
+    for above, row in pairwise(rows):
+        label = above[0]
+        if len(joined[-1]) > 1 and row == [following.get(label)] and row[0].follows(label, 1.5 * label.size):
+            joined[-1] = [*joined[-1], *row]
+        else:
+            joined.append(row)
+    return joined
 
 
 def split_cells(line: Line) -> list[Line]:
