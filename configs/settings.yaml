@@ -13,7 +13,7 @@ settings:
   learning rate decay:
     paper: ['learning rate decay(?: factor| rate)?', lr decay]
     patterns: ['(?:learning rate|lr)\b[^.;]{0,70}(?:multipl|decay|divid|reduc|decreas|drop|anneal)\w* (?:it )?(?:by|with) (?:a )?(?:factor |rate )?(?:of )?{value}']
-    code: [lr_decay, lr_decay_rate, lr_decay_factor, lr_gamma, lr_factor, scheduler_gamma]
+    code: [lr_decay, lr_decay_rate, lr_decay_factor, lr_gamma, lr_factor, scheduler_gamma, scheduler_factor]
     between: [0, 100]
   learning rate milestones:
     paper: [milestones]
@@ -150,7 +150,7 @@ settings:
     whole: true
   layers:
     paper: ['(?:number of|#|n|num\.?|no\.) (?:hidden |transformer )?layers', '^(?:• )?(?:hidden )?layers(?=$| ?[:=])']
-    units: ['(?:hidden |transformer )?layers?']
+    units: ['(?:hidden |transformer |convolution(?:al)? |conv |encoder |decoder |recurrent |lstm |gru )?layers?']
     code: [n_layers, n_hidden_layers]
     between: [1, 2000]
     whole: true

@@ -119,7 +119,8 @@ def _plausible(statement: Statement, use: Use) -> bool:
     """Whether a value could be the one that a statement outside the vocabulary means."""
     stated, origin = statement.value.numbers, use.origin
     if len(stated) > 1:
-        return len(use.numbers) > 1 and abs(len(stated) - len(use.numbers)) <= (len(stated) > 2)
+        overlap = len(stated) > 2 and not set(stated).isdisjoint(use.numbers)
+        return len(use.numbers) > 1 and abs(len(stated) - len(use.numbers)) <= overlap
     first, second = abs(stated[0]), abs(use.numbers[0])
     if second in (0, 1) or factor(first, second) > _FURTHEST:
         return False

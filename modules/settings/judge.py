@@ -1,5 +1,6 @@
 """The verdict on each statement: a conflict only when no run within its scope uses the stated value."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -23,8 +24,11 @@ _CLEAR_LEAD = 2
 """By how much a run must fit better before another run's agreement is taken for chance."""
 _TELLING_WORDS = 3
 """A name of so many words is not matched by chance."""
+_SUM = re.compile(r"(?<![\d.][eE])[-+]")
 _NEAR_LINES = 5
 _OTHER_SCALE = 5
+_A_SLIP = 11
+"""A value that is off by more than one power of ten may well be another experiment's."""
 _UNFOUND = "no value for it was found in the code"
 _UNRESOLVED = "a command sets it to a value that could not be resolved"
 
@@ -104,15 +108,19 @@ class Judge:
         flagged = {(use.run, self._meaning(use)) for use in found.named if use.origin.source == Source.FLAG}
         chosen = {(use.run, use.origin.folder) for use in found.named if (use.run, use.origin.path) in picked}
         explicit = max((use.run.standing for use in found.named if use.origin.source > Source.PARAMETER), default=-2)
-        operands = {(site, use.run) for use in found.named if use.origin.expression.references for site in use.chain}
-        operands -= {(use.origin, use.run) for use in found.named if use.origin.expression.references}
+        written = {(use.origin, use.run) for use in found.named if not use.origin.expression.references}
+        derived = [use for use in found.named if use.origin.expression.references]
+        # `lr * devices` takes the place of the rate, where `epochs - warmup` is a part of the epochs.
+        parts = {use for use in derived if _SUM.search(use.origin.written)}
+        parts = {use for use in parts - found.agreeing if any((site, use.run) in written for site in use.chain)}
+        operands = written & {(site, use.run) for use in derived if use not in parts for site in use.chain}
         set_by_hand = any(site.source >= Source.VARIABLE and tie > Tie.LOOSE for site, tie in found.ties.items())
         has_own = not all(self._used.is_borrowed(use.origin) for use in found.named)
         flags = {(use.run, use.origin.name) for use in found.named if use.origin.source == Source.FLAG}
 
         def holds(use: Use) -> bool:
             origin = use.origin
-            if has_own and self._used.is_borrowed(origin):
+            if use in parts or (has_own and self._used.is_borrowed(origin)):
                 return False
             if origin.source == Source.VARIABLE and origin.within and (use.run, origin.name) in flags:
                 return False
@@ -190,9 +198,11 @@ class Judge:
         """A number declared under the setting's own name, in a run that is known to be the one described."""
         found, fit = self._found[statement], self._scopes.fit(statement, use.run)
         named = found.ties.get(use.origin) == found.ties[use.site] == Tie.SURE and statement.value.kind == "number"
-        alone = not found.agreeing and not self._rivals(statement, use)
+        values = {other.numbers for other in found.named if other.origin.source >= use.origin.source}
+        alone = len(values) == 1 and not found.agreeing and not self._rivals(statement, use)
         placed = fit.support > 0 if fit.named else alone and fit.support >= _CLEAR_LEAD
-        return named and placed and use.origin.is_declared and use.run.standing >= 0
+        near = named and factor(statement.value.numbers[0], use.numbers[0]) < _A_SLIP
+        return near and placed and use.origin.is_declared and use.run.standing >= 0
 
     def _copies(self, statement: Statement, accused: list[Use]) -> list[Use]:
         """Other runs' lines with the same wrong value, if the statement holds for all runs and none uses its value."""

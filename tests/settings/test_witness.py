@@ -66,6 +66,10 @@ def test_code_that_proves_nothing(kind):
         ("We unfreeze it in the following 30 epochs.", "epochs = 100"),
         ("We use a beam size of 30 during the tuning.", "beam_size = 5"),
         ("We report the training time for 2 epochs.", "epochs = 50"),
+        ("We set the number of iterations to 1000/P.", "iterations = 5000"),
+        ("For each set of notes, the reader got 117 samples.", "num_samples = 30"),
+        ("We use channels of 6, 2 and 3.", "channels = [14, 18, 19, 20]"),
+        ("We use four convolution layers and a two-layer head.", "conv_layers = 4"),
     ],
 )
 def test_sentences_that_state_no_setting(text, code):
@@ -115,6 +119,7 @@ def test_the_papers_default_is_its_main_value():
         ("We train with SGD.", "optimizer = dict(type='SGD')"),
         ("We fit it using L-BFGS.", "LogisticRegression(solver='lbfgs')"),
         ("The learning rate is multiplied by 0.1.", "StepLR(opt, gamma=0.1)"),
+        ("The learning rate is divided by 10.", "ReduceLROnPlateau(opt, factor=0.1)"),
         (EPOCHS, "def main(epochs: int = typer.Option(80)):\n    pass"),
         (EPOCHS, "epochs = 80\ntask = sys.argv[1]"),
     ],
@@ -134,3 +139,10 @@ def test_an_error_needs_a_declared_value_in_a_confirmed_run():
 
     assert severity("\n".join(lines)) == "error"
     assert severity("\n".join(lines[:2])) == severity(inside(*lines)) == "warning"
+    assert severity("\n".join(["lr = 0.002", *lines[1:]])) == "warning"
+
+
+def test_a_part_of_a_setting_does_not_stand_for_it():
+    code = "epochs = 400\nwarm = 10\ntotal_epochs = epochs - warm"
+    (finding,) = check(EPOCHS, {"train.py": code + MAIN}).findings
+    assert "uses 400." in finding.observation

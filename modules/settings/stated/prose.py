@@ -61,7 +61,7 @@ _GOES_ON = re.compile(
 _NEGATION = re.compile(r"\b(?:not?|without) ")
 _NONE = re.compile(r"\b(?:no|without|not (?:use|apply))(?: any)? $")
 _SETS_UP = re.compile(
-    r"\b(?:we|our|set|use[sd]?|using|default|fixed|chosen|run|each|total"
+    r"\b(?:we|our|set(?! of)|use[sd]?|using|default|fixed|chosen|run|(?<!for )each|total"
     r"|train\w*|optimi\w+|averag\w+|repeat\w*)\b"
 )
 _OF_DATA = re.compile(r"\b(?:contains?|containing|compris\w+|leaving|there (?:are|were)|shows?|shown|observe)\b")
@@ -70,6 +70,7 @@ _BREAK = re.compile(rf"[;,{VALUE}]|\. ")
 _GAUSSIAN = re.compile(r"\b[N𝒩] ?$")
 _DEFAULT = re.compile(r"[ ,(]*\b(?:by|our|as(?: the)?) default\b")
 _DIMENSIONS = re.compile(r"-[Dd]\b")
+_SCALED = re.compile(rf" ?[/*×] ?(?:{SYMBOL}\b|√)")
 _NEAR_WORDS = 6
 _BASELINE = re.compile(r"\bbaselines?\b")
 _PROPER = r"[A-Z][\w+]*(?:[-/.][\w+]+)*"
@@ -238,6 +239,8 @@ class Sentence:
     def _doubt(self, at: int, partial: bool = True) -> str:
         if partial and _PARTIAL.search(self.lower, max(at - 20, 0), at):
             return "the number may describe a part of the run, or be approximate"
+        if _SCALED.match(self.marked, at + 1):
+            return "the number is a part of a formula"
         if _NOT_A_CHOICE.search(self.lower, 0, at) or _OF_RESULTS.search(self.lower):
             return "the sentence may describe an example, a variation or other work"
         return "the sentence may describe a baseline" if _BASELINE.search(self.lower) else ""
