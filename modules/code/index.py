@@ -1,5 +1,6 @@
 """Ways to look through a Repo. They read its stored text only, never the disk."""
 
+import logging
 import re
 import time
 from collections import defaultdict
@@ -60,7 +61,7 @@ class CodeIndex:
         # Compiling unrolls counted repeats, and no timeout covers that.
         if len(pattern) <= _LONGEST_PATTERN and not _BIG_REPEAT.search(pattern):
             try:
-                return self._matches(regex.compile(pattern, regex.IGNORECASE), time.process_time() + _GREP_SECONDS)
+                return self._matches(regex.compile(pattern, regex.IGNORECASE), time.thread_time() + _GREP_SECONDS)
             except (regex.error, TimeoutError, RecursionError, ValueError):
                 pass
         return self._matches(regex.compile(regex.escape(pattern), regex.IGNORECASE), None)
@@ -93,11 +94,12 @@ class CodeIndex:
         found = []
         for file in sorted(self.repo.files, key=_weight, reverse=True):
             for number, line in enumerate(file.lines, 1):
-                if line and pattern.search(line, timeout=deadline and _GREP_SECONDS):
+                # Its timeout counts the whole process's time, so other threads are kept from running meanwhile.
+                if line and pattern.search(line, concurrent=False, timeout=deadline and _GREP_SECONDS):
                     found.append((file.path, number, line[:_LONGEST_LINE]))
                     if len(found) == MOST_MATCHES:
                         return found
-                if deadline and time.process_time() > deadline + len(self.repo.files) * 0.01:
+                if deadline and time.thread_time() > deadline + len(self.repo.files) * 0.01:
                     raise TimeoutError
         return found
 
@@ -109,6 +111,7 @@ class CodeIndex:
     def _ranker(self) -> Any:
         import bm25s
 
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
         texts = (f"{unit.path} {unit.name} {self.read(unit.path, unit.line, unit.end_line)}" for unit in self.units)
         ranker = bm25s.BM25()
         ranker.index([_words(text) or ["_"] for text in texts], show_progress=False)

@@ -1,4 +1,8 @@
+import itertools
+import time
+
 import pytest
+from builders import make_repo
 from files import write_files
 from hypothesis import given
 from hypothesis import strategies as st
@@ -68,3 +72,15 @@ def test_glob_and_read_see_the_repository_only(index):
     assert index.glob("**/loss.*") == ["lib/loss.py"]
     assert index.read("./train.py", 2, 2) == "learningRate = 0.1"
     assert index.read(__file__) == ""
+
+
+def test_other_threads_work_does_not_count_against_a_pattern(monkeypatch):
+    spent = itertools.count(step=1_000)
+    monkeypatch.setattr(time, "process_time", lambda: next(spent))
+    index = CodeIndex(make_repo({"a.py": "x = 1\ny = 2\n"}))
+    assert [line for _, line, _ in index.grep("x|y")] == [1, 2]
+
+
+def test_a_search_logs_nothing(caplog):
+    assert CodeIndex(make_repo({"a.py": "def loss():\n    pass\n"})).search("loss")
+    assert caplog.records == []
