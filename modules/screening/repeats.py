@@ -8,11 +8,14 @@ from paperaudit.modules.records.evidence import Evidence, PaperEvidence
 from paperaudit.modules.records.finding import Finding
 
 _LEAST_SHARED = 0.6
+_UNRESOLVED = "unresolved-reference"
 _OVERLAPPING_CHECKS = ("consistency", "statistics", "theory", "experiments", "figures")
 
 
 def repeats(finding: Finding, other: Finding) -> bool:
     """Whether `finding` accuses words that `other` already does. A typo in a wrong sentence is another fault."""
+    if (finding.rule, other.rule) == ("wrong-pointer", _UNRESOLVED):
+        return _overlap(finding.evidence[0], other.evidence[0])
     if (finding.check == "writing") != (other.check == "writing") or other.rule.startswith("unmentioned"):
         return False
     if finding.check == "writing":
@@ -27,14 +30,16 @@ def repeats(finding: Finding, other: Finding) -> bool:
 
 
 def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
-    """Roles that run side by side may report the same sentence. The surer finding stays, and takes both's claims."""
+    """Checks may report the same sentence. A rule's finding stays, or else the surer one, with the claims of both."""
     given = list(findings)
     kept = dict(enumerate(given))
-    rivals = [index for index, item in kept.items() if item.source == "model" and item.check in _OVERLAPPING_CHECKS]
-    rivals.sort(key=lambda index: (given[index].severity != "error", -given[index].weight))
+    rivals = [index for index, item in kept.items() if item.check in _OVERLAPPING_CHECKS or item.rule == _UNRESOLVED]
+    rivals.sort(
+        key=lambda index: (given[index].source != "rule", given[index].severity != "error", -given[index].weight)
+    )
     for place, index in enumerate(rivals):
         finding = given[index]
-        for earlier in rivals[:place]:
+        for earlier in rivals[:place] if finding.source == "model" else ():
             if earlier in kept and given[earlier].check != finding.check and repeats(finding, given[earlier]):
                 claims = tuple(dict.fromkeys((*kept[earlier].claims, *finding.claims)))
                 kept[earlier] = kept[earlier].model_copy(update={"claims": claims})

@@ -148,3 +148,13 @@ def test_a_caption_that_the_figure_reader_also_faults_is_one_finding():
     (by_text,) = read({})[0].findings
     by_picture = by_text.model_copy(update={"check": "figures", "weight": 1})
     assert [finding.check for finding in without_repeats([by_text, by_picture])] == ["figures"]
+
+
+@pytest.mark.parametrize(
+    ("check", "rule", "left"),
+    [("statistics", "p-value", 1), ("writing", "unresolved-reference", 1), ("writing", "misspelling", 2)],
+)
+def test_a_role_does_not_repeat_another_checks_rule(check, rule, left):
+    by_role = read({})[0].findings[0].model_copy(update={"rule": "wrong-pointer", "weight": 1})
+    by_rule = by_role.model_copy(update={"check": check, "rule": rule, "source": "rule", "weight": 0})
+    assert without_repeats([by_rule, by_role]) == [by_rule, by_role][:left]
