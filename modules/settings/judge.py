@@ -200,7 +200,7 @@ class Judge:
         named = found.ties.get(use.origin) == found.ties[use.site] == Tie.SURE and statement.value.kind == "number"
         values = {other.numbers for other in found.named if other.origin.source >= use.origin.source}
         alone = len(values) == 1 and not found.agreeing and not self._rivals(statement, use)
-        placed = fit.support > 0 if fit.named else alone and fit.support >= _CLEAR_LEAD
+        placed = fit.support > 0 and (alone or fit.named > 0)
         near = named and factor(statement.value.numbers[0], use.numbers[0]) < _A_SLIP
         return near and placed and use.origin.is_declared and use.run.standing >= 0
 

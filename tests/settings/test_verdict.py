@@ -237,4 +237,5 @@ def test_the_sample(study, faults, paper):
     read = read_paper(str(DATA / study / paper), config.limits)
     result = check_settings(read, read_repo(str(DATA / study / "code"), config.limits), PaperAnchors(read), config)
     assert accused(result) == faults
+    assert all(finding.severity == "error" for finding in result.findings)
     assert sum(row.match == "matched" for row in result.settings) >= 4

@@ -138,7 +138,8 @@ def test_an_error_needs_a_declared_value_in_a_confirmed_run():
         return finding.severity
 
     assert severity("\n".join(lines)) == "error"
-    assert severity("\n".join(lines[:2])) == severity(inside(*lines)) == "warning"
+    assert severity(inside(*lines)) == "warning"
+    assert [item.severity for item in check(EPOCHS, {"train.py": "epochs = 50" + MAIN}).findings] == ["warning"]
     assert severity("\n".join(["lr = 0.002", *lines[1:]])) == "warning"
 
 
