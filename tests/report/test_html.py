@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 from audits import stored_finding
 from builders import DATA, make_paper, make_repo
+from pdfs import Sheets
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
@@ -87,3 +88,13 @@ def test_the_items_of_a_joined_finding_get_a_line_each():
         "(1) Eq. (2) Has a slip.",
         "(2) “Teh” is wrong.",
     ]
+
+
+def test_a_watermark_does_not_stretch_a_highlight(tmp_path):
+    sheets = Sheets().prose().line("The gauges were read at noon by two of us.").prose()
+    middle = pymupdf.Point(120, sheets.y - 88)
+    sheets.put(middle.x - 60, middle.y + 12, "DRAFT", size=40, morph=(middle, pymupdf.Matrix(45)), fill_opacity=0.2)
+    paper = sheets.read(tmp_path)
+    finding = stored_finding(evidence=(PaperAnchors(paper).find("The gauges were read at noon by two of us."),))
+    [[light]] = highlights(paper, sheets_of(paper), [finding]).values()
+    assert [round(bottom - top) for _, top, _, bottom in light.boxes] == [10]

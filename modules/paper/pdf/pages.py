@@ -31,12 +31,6 @@ def page_image(path: Path, page: int, dpi: int) -> bytes:
         return bytes(sheet.get_pixmap(matrix=pymupdf.Matrix(scale, scale), annots=False).tobytes("png"))
 
 
-def page_words(path: Path, page: int) -> list[tuple[Box, str]]:
-    with opened(path) as document:
-        words = text_page(document[page - 1], pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
-    return [((left, top, right, bottom), text) for left, top, right, bottom, text, *_ in words]
-
-
 def has_ink(path: Path, page: int, box: Box) -> bool:
     """A graphic's box can take in blank space."""
     with opened(path) as document:

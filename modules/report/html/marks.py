@@ -10,14 +10,16 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from paperaudit.modules.anchors.paper import PaperAnchors
 from paperaudit.modules.anchors.squash import squash
+from paperaudit.modules.paper.pdf.boxes import union
 from paperaudit.modules.records.base import Box
 from paperaudit.modules.records.evidence import PaperEvidence, RegionEvidence
 from paperaudit.modules.records.finding import Finding
 from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.report.html.pages import Sheet, around
+from paperaudit.modules.report.html.pages import Sheet
 
 _LEAST_SIMILARITY = 75
 _SHORTEST_REST = 4
+_TALLEST_WORD = 3
 _BADGE = 15
 
 
@@ -73,7 +75,7 @@ def highlights(paper: Paper, sheets: Sequence[Sheet], findings: Sequence[Finding
             else:
                 words = _quoted(item, paper, anchors, sheets[item.page - 1 :])
             for page, there in groupby(words, lambda word: word.page):
-                boxes = [around([word.box for word in row]) for _, row in groupby(there, lambda word: word.row)]
+                boxes = [union(word.box for word in row) for _, row in groupby(there, lambda word: word.row)]
                 pages[page].append(Highlight(mark, boxes, _badge(boxes[0], sheets[page - 1], pages[page])))
     return pages
 
@@ -108,7 +110,13 @@ def _quoted(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheets: Se
     passages = passages or [passage for passage in paper.hidden if item.quote in passage.text]
     boxes = [box for passage in passages if passage.place.page == sheet.number for box in passage.place.boxes]
     on_page = _words(sheet)
-    words = [word._replace(row=row) for row, box in enumerate(boxes) for word in on_page if _within(word.box, box)]
+    # A word takes its line's height, as the box of a maths sign can reach into the next line.
+    words = [
+        word._replace(row=row, box=(word.box[0], box[1], word.box[2], box[3]))
+        for row, box in enumerate(boxes)
+        for word in on_page
+        if _within(word.box, box)
+    ]
     # A sentence that crosses a page has boxes for its first part only.
     rest = "".join(squash(passage.text) for passage in passages)[sum(len(word.text) for word in words) :]
     overleaf = _reading(rest, _words(sheets[1])) if len(rest) >= _SHORTEST_REST and len(sheets) > 1 else []
@@ -130,7 +138,9 @@ def _reading(text: str, words: list[_Word]) -> list[_Word]:
 
 
 def _within(word: Box, line: Box) -> bool:
-    return line[0] < word[2] and word[0] < line[2] and line[1] <= (word[1] + word[3]) / 2 <= line[3]
+    """A watermark's words cross the line, but are far taller."""
+    crosses = line[0] < word[2] and word[0] < line[2] and line[1] <= (word[1] + word[3]) / 2 <= line[3]
+    return crosses and word[3] - word[1] < _TALLEST_WORD * (line[3] - line[1])
 
 
 def _badge(box: Box, sheet: Sheet, earlier: Sequence[Highlight]) -> tuple[float, float]:

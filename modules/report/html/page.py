@@ -11,13 +11,14 @@ from typing import Literal
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from paperaudit.modules.paper.pdf.boxes import union
 from paperaudit.modules.records.bundle import Bundle
 from paperaudit.modules.records.plan import funnel
 from paperaudit.modules.report import wording
 from paperaudit.modules.report.html.listings import listings
 from paperaudit.modules.report.html.marks import highlights, segments
 from paperaudit.modules.report.html.maths import listed, prose, scripts
-from paperaudit.modules.report.html.pages import Sheet, around
+from paperaudit.modules.report.html.pages import Sheet
 
 Action = Literal["decide", "contest"]
 _ASSETS = Path(__file__).parent / "assets"
@@ -57,7 +58,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts, "around": around}
+    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts, "union": union}
     templates.globals["wording"] = wording
     return templates
 

@@ -39,11 +39,6 @@ def sheets_of(paper: Paper) -> list[Sheet]:
         return [_sheet(document[index], index + 1, room) for index in range(len(document))]
 
 
-def around(boxes: list[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
-
-
 def _sheet(page: pymupdf.Page, number: int, room: int) -> Sheet:
     words = text_page(page, pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
     lines = [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])]
