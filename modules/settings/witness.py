@@ -15,8 +15,10 @@ from paperaudit.modules.settings.used.values import Use, Used
 from paperaudit.modules.settings.vocabulary import Term, Vocabulary
 
 _SIDE_WORK = re.compile(
-    r"(?<![a-z])(?:plot|visuali[sz]|viz|optuna|hyperopt|hpo|sweep|baseline(?=s?/)|profil|timing|debug|ablation)"
+    r"(?<![a-z])(?:plot|visuali[sz]|viz|optuna|hyperopt|hpo|sweep|baseline(?=s?/)|profil|timing|debug|ablation"
+    r"|simulat(?=[a-z]*[_-]data))"
 )
+_INDEX = re.compile(r"_(?:i|j|id|idx|ind|index)$")
 _FEW = 4
 _UNRELATED = 1_000
 """Values further apart than this factor are not one setting, unless a command gives one of them."""
@@ -38,7 +40,9 @@ class Witness:
         origin, statement = use.origin, self._statement
         side = _SIDE_WORK.search(origin.path.lower())
         if side and side[0] not in f"{statement.context} {statement.setting_of}".lower():
-            return "the value is in code for plots, searches or baselines"
+            return "the value is in code for plots, searches, baselines or made-up data"
+        if _INDEX.search(origin.name) and not statement.symbol and "index" not in statement.phrase:
+            return "the name is that of an index"
         if origin.is_default and self._may_be_passed(origin):
             return "the value is a default that a command replaces"
         if not use.numbers:

@@ -239,3 +239,16 @@ def test_the_sample(study, faults, paper):
     assert accused(result) == faults
     assert all(finding.severity == "error" for finding in result.findings)
     assert sum(row.match == "matched" for row in result.settings) >= 4
+
+
+@pytest.mark.parametrize(
+    ("sentence", "path", "line", "expected"),
+    [
+        ("We use a window size of 20.", "main.py", "window_i = 3", []),
+        ("We use a window size of 20.", "main.py", "window_size = 3", ["main.py:1"]),
+        ("We use a window size of 20.", "simulate_data.py", "window_size = 3", []),
+        ("We simulate with a window size of 20.", "simulate_data.py", "window_size = 3", ["simulate_data.py:1"]),
+    ],
+)
+def test_an_index_or_made_up_data_contradicts_nothing(sentence, path, line, expected):
+    assert accused(check(sentence, {path: line + MAIN})) == expected
