@@ -1,12 +1,14 @@
-"""Prefect's temporary server is stopped at exit only, so a killed command would leave it running for ever."""
+"""Prefect's temporary server, made to outlast Ctrl-C and to end with a killed command."""
 
 import atexit
+import os
 import subprocess
 import sys
-from functools import cache
 
-from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_EPHEMERAL_ENABLED
+from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_EPHEMERAL_ENABLED, get_current_settings
 
+_UVICORN = "-m uvicorn --factory prefect.server.api.server:create_app --host 127.0.0.1 --log-level error --lifespan on"
+_TEMPORARY = {"PREFECT_UI_ENABLED": "0", "PREFECT__SERVER_EPHEMERAL": "1", "PREFECT__SERVER_FINAL": "1"}
 _GUARD = "import sys, psutil; server = psutil.Process(int(sys.argv[1])); sys.stdin.read(); server.terminate()"
 
 
@@ -16,16 +18,25 @@ def ensure_server() -> None:
         return
     from prefect.server.api.server import SubprocessASGIServer
 
-    server = SubprocessASGIServer()
-    server.start()
-    if server.server_process:
-        _guard(server.server_process.pid)
+    class Server(SubprocessASGIServer):
+        def _run_uvicorn_command(self) -> subprocess.Popen[bytes]:
+            return _spawn(self.port)
+
+    Server().start()  # Prefect keeps one instance, so its clients find this one
 
 
-@cache
+def _spawn(port: int | None) -> subprocess.Popen[bytes]:
+    """Ctrl-C and `timeout` signal our whole group. A flow that outlives its server spends a minute calling it."""
+    settings = get_current_settings().to_environment_variables(exclude_unset=True)
+    command = [sys.executable, "-P", *_UVICORN.split(), "--port", str(port)]
+    server = subprocess.Popen(command, env=os.environ | _TEMPORARY | settings, start_new_session=True)
+    _guard(server.pid)
+    return server
+
+
 def _guard(pid: int) -> None:
     """The system closes the guard's input when we die."""
-    command = [sys.executable, "-P", "-c", _GUARD, str(pid)]
-    guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    command, quiet = [sys.executable, "-P", "-c", _GUARD, str(pid)], subprocess.DEVNULL
+    guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
     atexit.register(guard.communicate)
     atexit.register(guard.kill)  # runs first
