@@ -2,6 +2,7 @@ import os
 
 import pandas as pd
 import pytest
+from chat import ChatServer
 from conferences import CLEAN, MISSPELT, run_here, write_paper, writing_config
 
 from paperaudit.modules.conference import run as runs
@@ -9,6 +10,7 @@ from paperaudit.modules.conference.records import Outcome
 from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.errors import InputError
+from paperaudit.modules.lm import models
 
 
 @pytest.fixture
@@ -48,6 +50,18 @@ def test_a_rerun_audits_only_what_changed(papers, out, monkeypatch):
     monkeypatch.setattr(runs, "release_key", lambda: "the next release")
     assert run_here(papers, out)[0] == ["a", "b"]
     assert run_here(papers, out, writing_config(checks=["statistics"]))[0] == ["a", "b"]
+
+
+def test_one_rate_limit_covers_all_papers(papers, out, monkeypatch):
+    turns = []
+    monkeypatch.setattr(models, "wait_turn", lambda *turn: turns.append(turn))
+    with ChatServer() as server:
+        model = {"name": "openai/x", "api_base": server.url, "requests_per_minute": 30}
+        run_here(papers, out, writing_config(model=model))
+    assert len(turns) == len(server.bodies) == 2
+    ((folder, _, seconds),) = set(turns)
+    assert folder.is_relative_to(out)
+    assert seconds == 2
 
 
 def test_a_rerun_shows_new_and_resolved_findings(papers, out):
