@@ -4,7 +4,9 @@ import atexit
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import prefect
 from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_EPHEMERAL_ENABLED, get_current_settings
 
 _UVICORN = "-m uvicorn --factory prefect.server.api.server:create_app --host 127.0.0.1 --log-level error --lifespan on"
@@ -28,7 +30,8 @@ def ensure_server() -> None:
 def _spawn(port: int | None) -> subprocess.Popen[bytes]:
     """Ctrl-C and `timeout` signal our whole group. A flow that outlives its server spends a minute calling it."""
     settings = get_current_settings().to_environment_variables(exclude_unset=True)
-    command = [sys.executable, "-P", *_UVICORN.split(), "--port", str(port)]
+    packages = Path(prefect.__file__).parents[1]  # uvicorn's default is the working folder, often the audited code
+    command = [sys.executable, "-P", *_UVICORN.split(), "--app-dir", str(packages), "--port", str(port)]
     server = subprocess.Popen(command, env=os.environ | _TEMPORARY | settings, start_new_session=True)
     _guard(server.pid)
     return server
