@@ -28,9 +28,14 @@ class Server:
         self.secret = (home / "secret").read_text().strip()
 
     def api(self, path, method="POST", **body):
+        """Prefect answers 503 while its database is busy. Its own client asks again, and so does this one."""
         auth, url = tuple(self.secret.split(":")), f"{self.address}/api/{path}"
-        reply = httpx.request(method, url, json=body, auth=auth, trust_env=False, timeout=120)
-        return reply.raise_for_status().json()
+
+        def answered():
+            reply = httpx.request(method, url, json=body, auth=auth, trust_env=False, timeout=120)
+            return reply.status_code != httpx.codes.SERVICE_UNAVAILABLE and reply
+
+        return until(answered, seconds=60).raise_for_status().json()
 
     def command(self, *arguments):
         return run(*arguments, env=self.environment)
