@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 import pytest
 from chat import HANG, ChatServer
-from commands import command_line
+from commands import clean_environment, command_line
 from conferences import CLEAN, write_paper
 from serving import until
 
@@ -19,8 +19,7 @@ def alive(process):
 
 @pytest.fixture
 def environment(tmp_path):
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
-    return kept | {"PAPERAUDIT_HOME": str(tmp_path / "home")}
+    return clean_environment(tmp_path / "home")
 
 
 def test_a_signal_to_the_whole_group_ends_the_command_without_a_traceback(tmp_path, environment):

@@ -1,5 +1,6 @@
 """The command, as a user runs it."""
 
+import os
 import subprocess
 import sys
 
@@ -10,6 +11,12 @@ SAMPLE = (DATA / "sample" / "paper.pdf", "--code", DATA / "sample" / "code")
 
 def command_line(*arguments):
     return [sys.executable, "-P", "-m", "paperaudit", *map(str, arguments)]
+
+
+def clean_environment(home):
+    """Tests that import the flows leave Prefect settings behind, which the server must not take."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    return inherited | {"PAPERAUDIT_HOME": str(home)}
 
 
 def run(*arguments, **options):

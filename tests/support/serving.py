@@ -1,13 +1,12 @@
 """A running `paperaudit serve`, and its API."""
 
-import os
 import signal
 import subprocess
 import time
 from contextlib import contextmanager
 
 import httpx
-from commands import command_line, run
+from commands import clean_environment, command_line, run
 
 
 def until(probe, seconds=300):
@@ -67,9 +66,7 @@ class Server:
 
 @contextmanager
 def serving(home, *options, **variables):
-    """Tests that import the flows leave Prefect settings behind, which the server must not take."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
-    environment = inherited | {"PAPERAUDIT_HOME": str(home)} | variables
+    environment = clean_environment(home) | variables
     command = command_line("serve", "--port", 0, *options)
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
