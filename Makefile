@@ -17,11 +17,14 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# mypy and import-linter cannot follow an editable install into the mapped folders, so they read a built copy.
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	rm -rf build
+	$(BIN)/python -m pip install --quiet --no-deps --no-index --no-compile --no-build-isolation --target build/lint .
+	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
+	cd build/lint && ../../$(BIN)/lint-imports --no-cache --no-logo ../../pyproject.toml
 
 # PAIRS is a folder of NAME/paper.* and NAME/code/.
 bench: install

@@ -25,11 +25,11 @@ import httpx
 import psutil
 import pymupdf
 
-from paperaudit.modules.config.load import load_config
+from paperaudit.modules.core.server import running_api, secret
+from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import audit
-from paperaudit.modules.report.publish import publish
-from paperaudit.modules.server import running_api, secret
+from paperaudit.modules.results.report.publish import publish
 
 COMMAND = (sys.executable, "-P", "-m", "paperaudit")
 COPIES = 10

@@ -21,11 +21,11 @@ from pathlib import Path
 from builders import make_context, make_paper
 from catalogues import FAILURES, SERVICES, Catalogues, record, serving
 
-from paperaudit.modules.anchors.squash import squash
-from paperaudit.modules.citations.entries import entry_faults
-from paperaudit.modules.citations.online import look_up_all
-from paperaudit.modules.paper.references import parse_reference
-from paperaudit.modules.records.paper import Passage
+from paperaudit.modules.checks.citations.entries import entry_faults
+from paperaudit.modules.checks.citations.online import look_up_all
+from paperaudit.modules.core.anchors.squash import squash
+from paperaudit.modules.core.records.paper import Passage
+from paperaudit.modules.inputs.paper.references import parse_reference
 
 Fields = dict[str, str]
 ACCUSATIONS = ("wrong_metadata", "not_found", "retracted")

@@ -12,17 +12,17 @@ from pathlib import Path
 from browser import chromium
 from rapidfuzz.fuzz import ratio
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.anchors.squash import squash
-from paperaudit.modules.config.load import load_config
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.anchors.squash import squash
+from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.merge import merge_findings
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import check
-from paperaudit.modules.records.bundle import Bundle
-from paperaudit.modules.records.finding import Finding
-from paperaudit.modules.report.html.marks import highlights
-from paperaudit.modules.report.html.page import html_report
-from paperaudit.modules.report.html.pages import Sheet, sheets_of
+from paperaudit.modules.results.report.html.marks import highlights
+from paperaudit.modules.results.report.html.page import html_report
+from paperaudit.modules.results.report.html.pages import Sheet, sheets_of
 
 QUOTES = 40
 ALIKE = 90

@@ -18,9 +18,9 @@ from builders import make_context, make_paper
 from scipy import stats
 
 from paperaudit.modules.checks import statistics
-from paperaudit.modules.config.limits import Limits
-from paperaudit.modules.paper.reader import read_paper
-from paperaudit.modules.screening.reported_tests import reported_tests
+from paperaudit.modules.checks.statistics.reported_tests import reported_tests
+from paperaudit.modules.core.config.limits import Limits
+from paperaudit.modules.inputs.paper.reader import read_paper
 
 R = """input <- file("stdin")
 for (line in readLines(input, encoding = "UTF-8")) {

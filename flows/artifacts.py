@@ -4,8 +4,8 @@ import re
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from paperaudit.modules.records.audit import Audit
-from paperaudit.modules.report import terminal, wording
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.results.report import terminal, wording
 
 _MOST_ROWS = 100
 

@@ -10,17 +10,17 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from paperaudit.flows.artifacts import attach
 from paperaudit.flows.steps import run_as_tasks
 from paperaudit.flows.temporary import ensure_server
-from paperaudit.modules.errors import UnavailableError
-from paperaudit.modules.isolation import isolated
-from paperaudit.modules.lm.batch import batching
+from paperaudit.modules.core.errors import UnavailableError
+from paperaudit.modules.core.isolation import isolated
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.inputs import read_isolated
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context, validate
-from paperaudit.modules.records.audit import Audit
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.report.publish import publish
+from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.services.lm.batch import batching
 
 _MOST_TASKS = 32
 _log = logging.getLogger(__name__)

@@ -11,14 +11,17 @@ from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from paperaudit.flows.papers import audit_papers, mark_lost
+from paperaudit.flows.reproduce import open_gates
+from paperaudit.flows.shards import send_to_pool
 from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.gates import gates_to_open, mark_opened
-from paperaudit.modules.conference.results import INDEX, Results
+from paperaudit.modules.conference.results import INDEX
 from paperaudit.modules.conference.run import Run, open_run
 from paperaudit.modules.conference.summary import summary_lines
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.store.atomic import write_atomic
+from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.pipeline.config import load_config
 
 
 @flow(name="conference", flow_run_name=lambda: Path(flow_run.parameters["out"]).name, persist_result=False)
@@ -53,8 +56,6 @@ def _conduct(run: Run, work_pool: str | None) -> Results:
         mark_lost(UUID(latest.read_text()), "Its process was killed. A later run took over.")
     write_atomic(latest, str(flow_run.id))
     if work_pool:
-        from paperaudit.flows.shards import send_to_pool
-
         send_to_pool(run, work_pool)
     else:
         audit_papers(run.job, run.due, Crew(run.job), run.report)
@@ -66,8 +67,6 @@ def _conduct(run: Run, work_pool: str | None) -> Results:
 
 
 def _open_gates(run: Run, results: Results, config_file: Path | None) -> None:
-    from paperaudit.flows.reproduce import open_gates
-
     layout = run.job.layout
     for paper, entries in gates_to_open(layout, results.waiting, run.job.config.conference).items():
         if open_gates(layout.audit(paper), config_file, entries):

@@ -22,13 +22,13 @@ from paperaudit.flows.audit import audit_flow
 from paperaudit.flows.conference import conference_flow
 from paperaudit.flows.reproduce import open_gates, reproduce_flow
 from paperaudit.flows.runtime import use_own_server
-from paperaudit.modules.conference.sources import rooted
-from paperaudit.modules.config.conference import Served
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.errors import InputError
+from paperaudit.modules.conference.listings import rooted
+from paperaudit.modules.core.config.conference import Served
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.server import announce, secret, sole_server
+from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.request import Request
-from paperaudit.modules.server import announce, secret, sole_server
 
 _DECLARED = "declared-conference"
 _RUNS_AT_ONCE = 4

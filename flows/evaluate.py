@@ -12,12 +12,12 @@ from prefect.futures import PrefectFuture
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from paperaudit.flows.temporary import ensure_server
-from paperaudit.modules.config.root import Config
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.interruption import passing_on_interrupts
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
 from paperaudit.modules.evaluation.trial import run_pair
-from paperaudit.modules.interruption import passing_on_interrupts
-from paperaudit.modules.lm.batch import batching
+from paperaudit.modules.services.lm.batch import batching
 
 _PAIRS_AT_ONCE = 4
 _log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from paperaudit.flows.artifacts import attach
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.records import Entry, Outcome
-from paperaudit.modules.isolation import Child
-from paperaudit.modules.store.folder import load_audit
+from paperaudit.modules.core.isolation import Child
+from paperaudit.modules.results.store.folder import load_audit
 
 
 def audit_papers(job: Job, entries: Iterable[Entry], crew: Crew, report: Callable[[Outcome], None]) -> None:

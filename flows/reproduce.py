@@ -17,13 +17,14 @@ from prefect.input import RunInput
 from prefect.states import Cancelled, Completed, Failed, Scheduled
 from pydantic import Field, create_model
 
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.plan import Offer, PlanEntry
-from paperaudit.modules.reproduction import describe
-from paperaudit.modules.reproduction.executor import execute, is_due
-from paperaudit.modules.reproduction.gate import Answer, decide, is_open, offer_of, require_decidable
-from paperaudit.modules.reproduction.study import NoPlanError, Study
+from paperaudit.modules.checks.reproduction.options import ReproductionConfig
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.plan import Offer, PlanEntry
+from paperaudit.modules.rerun.deciding import describe
+from paperaudit.modules.rerun.deciding.gate import Answer, decide, is_open, offer_of, require_decidable
+from paperaudit.modules.rerun.deciding.study import NoPlanError, Study
+from paperaudit.modules.rerun.running.executor import execute, is_due
 
 _DEPLOYMENT = "reproduce/reproduce"
 _FORM_COLUMNS = 64
@@ -68,7 +69,7 @@ def open_gates(out: Path, config: Path | None = None, entries: Iterable[str] | N
 def _ask(study: Study, entry: PlanEntry) -> None:
     """A resumed flow starts from the top. It takes only the last form's answer, and only for that form's offer."""
     require_decidable(entry)
-    offer, life = offer_of(study, entry), timedelta(days=study.config.reproduction.approval_days)
+    offer, life = offer_of(study, entry), timedelta(days=study.config.of(ReproductionConfig).approval_days)
     shown, mark = _this_run().empirical_policy.pause_keys or (), digest(offer.model_dump_json())[:16]
     if (key := f"{len(shown)}-{mark}") not in shown:
         key = f"{len(shown) + 1}-{mark}"

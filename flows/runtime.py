@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.home import home
-from paperaudit.modules.server import running_api, secret
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.home import home
+from paperaudit.modules.core.server import running_api, secret
 
 PRIVACY = {
     "DO_NOT_TRACK": "1",

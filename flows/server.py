@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
-from paperaudit.modules.errors import InputError, UnavailableError
-from paperaudit.modules.home import home
-from paperaudit.modules.server import secret
+from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.home import home
+from paperaudit.modules.core.server import secret
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 300

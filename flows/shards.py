@@ -12,19 +12,20 @@ from prefect import flow, get_client
 from prefect.client.schemas import filters
 from prefect.client.schemas.objects import FlowRun
 from prefect.deployments import run_deployment
+from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectNotFound
 from prefect.runtime import flow_run
+from prefect.types.entrypoint import EntrypointType
 
-from paperaudit.flows.deployments import deployment_of
 from paperaudit.flows.papers import audit_papers, mark_lost
 from paperaudit.flows.runtime import PRIVACY
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.conference.run import Run
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.records.base import Record
-from paperaudit.modules.store.atomic import write_atomic
+from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import Record
 
 _TRIES = 3
 _POLL_SECONDS = 1
@@ -125,7 +126,13 @@ def _deploy(pool: str) -> UUID:
             raise InputError(
                 f"The server has no work pool `{pool}`. docs/conferences.md shows how to make one."
             ) from error
-    deployment = deployment_of(shard_flow, pool, work_pool_name=pool, job_variables={"env": PRIVACY})
+    deployment = RunnerDeployment.from_flow(
+        shard_flow,
+        pool,
+        work_pool_name=pool,
+        job_variables={"env": PRIVACY},
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
     return UUID(str(deployment.apply()))
 
 

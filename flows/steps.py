@@ -9,11 +9,11 @@ from prefect import allow_failure, task
 from prefect.futures import PrefectFuture
 from prefect.transactions import get_transaction
 
-from paperaudit.modules.checks.interface import Context, Step
+from paperaudit.modules.checks.base import Context, Step
+from paperaudit.modules.core.records.result import Call, Result
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.keys import step_key
 from paperaudit.modules.pipeline.step import run_step, unmet_needs
-from paperaudit.modules.records.result import Call, Result
 
 _CACHE_LIFE = timedelta(days=30)
 _log = logging.getLogger(__name__)

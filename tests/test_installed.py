@@ -34,8 +34,8 @@ def call(*command, **options):
 @pytest.fixture
 def source(tmp_path):
     folder = tmp_path / "source"
-    for name in ("paperaudit", "flows", "modules", "configs"):
-        shutil.copytree(PROJECT / name, folder / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("src", "flows", "modules", "configs"):
+        shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", "*.egg-info"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(PROJECT / name, folder)
     return folder

@@ -1,1 +1,1 @@
-"""One file per check. Each declares its STEPS."""
+"""One package per check. Each declares its `CHECK`."""

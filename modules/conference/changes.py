@@ -7,15 +7,15 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from paperaudit.modules.code.errors import DeadLinkError
-from paperaudit.modules.code.exclusions import folder_reason, is_tool_folder
 from paperaudit.modules.conference.layout import STATE, Job
 from paperaudit.modules.conference.records import Entry, Fingerprint
-from paperaudit.modules.config.limits import Limits
-from paperaudit.modules.errors import InputError, UnavailableError
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.sources.text import MB
-from paperaudit.modules.store.folder import AUDIT
+from paperaudit.modules.core.config.limits import Limits
+from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.inputs.code.errors import DeadLinkError
+from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder
+from paperaudit.modules.inputs.text import MB
+from paperaudit.modules.results.store.folder import AUDIT
 
 
 def is_current(job: Job, entry: Entry) -> bool:
@@ -34,7 +34,7 @@ def head_of(source: str, revision: str | None, limits: Limits) -> str | None:
     """The commit that a git URL points at now. None for a dead link, and for code that is not a git URL."""
     if Path(source).is_absolute():
         return None
-    from paperaudit.modules.code.git import remote_commit
+    from paperaudit.modules.inputs.code.git import remote_commit
 
     try:
         return remote_commit(source, revision, limits)

@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.code.errors import DeadLinkError, NoCodeError
-from paperaudit.modules.code.reader import read_repo
 from paperaudit.modules.conference.changes import head_of
 from paperaudit.modules.conference.links import links_in, own_link, repository_url
 from paperaudit.modules.conference.records import Entry
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.errors import InputError, UnavailableError
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.core.records.evidence import Evidence, UrlEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.inputs.code.errors import DeadLinkError, NoCodeError
+from paperaudit.modules.inputs.code.reader import read_repo
+from paperaudit.modules.inputs.fetch.download import is_web_address, public_form
 from paperaudit.modules.pipeline.merge import merge_findings
-from paperaudit.modules.records.audit import Audit
-from paperaudit.modules.records.evidence import Evidence, UrlEvidence
-from paperaudit.modules.records.finding import Finding
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.review.ignore import apply_ignores
-from paperaudit.modules.sources.download import is_web_address, public_form
+from paperaudit.modules.results.triage.ignore import apply_ignores
 
 _FAULTS = {
     "dead-link": ("does not lead to a public repository", "Publish the repository, or correct the link."),

@@ -10,8 +10,8 @@ from contextlib import closing
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.paper import RefusedError, audit_paper
 from paperaudit.modules.conference.records import Entry, Outcome
-from paperaudit.modules.errors import InputError, UnavailableError
-from paperaudit.modules.isolation import Child
+from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.isolation import Child
 
 _MOST_WORKERS = 8
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import get_args
 
 from paperaudit.modules.conference.layout import Layout
-from paperaudit.modules.config.conference import ConferenceConfig
-from paperaudit.modules.records.plan import Priority
-from paperaudit.modules.store.atomic import write_atomic
+from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.core.config.conference import ConferenceConfig
+from paperaudit.modules.core.records.plan import Priority
 
 _FILE = "gates.json"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from paperaudit.modules.conference.records import Entry, Outcome
-from paperaudit.modules.config.root import Config
+from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.pipeline.request import Request
-from paperaudit.modules.records.base import Record
-from paperaudit.modules.store.atomic import write_atomic
 
 STATE = ".conference"
 

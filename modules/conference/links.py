@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from paperaudit.modules.records.paper import Paper, Passage
+from paperaudit.modules.core.records.paper import Paper, Passage
 
 # Authors choose these links, so only public code hosts are ever contacted.
 _REPOSITORY = re.compile(

@@ -13,9 +13,9 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from paperaudit.modules.conference.records import Row
-from paperaudit.modules.conference.results import Results
 from paperaudit.modules.conference.summary import spending
-from paperaudit.modules.report.wording import one_line
+from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.results.report.wording import one_line
 
 _ASSETS = Path(__file__).parent / "assets"
 _MOST_BARS = 12

@@ -8,13 +8,13 @@ from paperaudit.modules.conference.changes import fingerprint
 from paperaudit.modules.conference.code import obtain, with_code_status
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.records import Entry, Outcome, Seen, State
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.isolation import reading_limit
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.isolation import reading_limit
+from paperaudit.modules.core.records.audit import Audit, Usage
 from paperaudit.modules.pipeline.inputs import paper_of
 from paperaudit.modules.pipeline.run import run_steps
-from paperaudit.modules.records.audit import Audit, Usage
-from paperaudit.modules.report.publish import publish
-from paperaudit.modules.review.matching import Likeness, pair
+from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.results.triage.matching import Likeness, pair
 
 _RAN = {"skipped": 0, "partial": 1, "ran": 2}
 

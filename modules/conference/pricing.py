@@ -7,8 +7,8 @@ from paperaudit.modules.conference.crew import Crew, reason_of
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.paper import estimate_paper
 from paperaudit.modules.conference.records import Entry
-from paperaudit.modules.isolation import Child
-from paperaudit.modules.records.audit import Usage
+from paperaudit.modules.core.isolation import Child
+from paperaudit.modules.core.records.audit import Usage
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 from typing import Literal, Self
 
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.records.base import Record
-from paperaudit.modules.review.matching import Likeness
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.results.triage.matching import Likeness
 
 State = Literal["audited", "pending", "failed"]
 

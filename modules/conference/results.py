@@ -1,7 +1,5 @@
 """The conference's tables and index, gathered from the papers' audits one at a time."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -12,14 +10,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from paperaudit.modules.conference.layout import Job
+from paperaudit.modules.conference.page import index_page
 from paperaudit.modules.conference.records import Entry, Outcome, Row
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.records.audit import Audit
-from paperaudit.modules.report.wording import rejected
-from paperaudit.modules.store import tables
-from paperaudit.modules.store.atomic import replacing, write_together
-from paperaudit.modules.store.folder import load_audit
-from paperaudit.modules.store.tables import FLAG, REAL, TEXT, WHOLE
+from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.core.atomic import replacing, write_together
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.results.report.wording import rejected
+from paperaudit.modules.results.store import tables
+from paperaudit.modules.results.store.folder import load_audit
+from paperaudit.modules.results.store.tables import FLAG, REAL, TEXT, WHOLE
 
 INDEX = "index.html"
 PAPERS = tables.schema_of(
@@ -46,39 +46,7 @@ _ROWS_PER_GROUP = 5_000
 _LONGEST_LINE = 200
 
 
-@dataclass
-class Results:
-    rows: list[Row] = field(default_factory=list)
-    by_check: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """Standing findings, by severity."""
-    by_type: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    coverage: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """Papers, by each check's status."""
-    tokens: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    waiting: list[tuple[str, str, str]] = field(default_factory=list)
-    """Paper, plan entry and priority."""
-
-    def add(self, audit: Audit) -> None:
-        for finding in audit.findings:
-            if not rejected(finding):
-                self.by_check[finding.check][finding.severity] += 1
-                self.by_type[re.sub("[-_]", " ", finding.type or finding.rule)][finding.severity] += 1
-        for check in audit.checks:
-            self.coverage[check.name][check.status] += 1
-        for call in audit.calls:
-            self.tokens[call.step.partition(".")[0]].update(input=call.input_tokens, output=call.output_tokens)
-        self.waiting += [(audit.paper_id, entry.id, entry.priority) for entry in audit.plan if entry.state == "waiting"]
-
-    def total(self, column: str) -> Any:
-        return sum(getattr(row, column) or 0 for row in self.rows)
-
-    def having(self, state: str) -> list[Row]:
-        return [row for row in self.rows if row.state == state]
-
-
 def write_results(job: Job, source: str, entries: list[Entry], due: Collection[str]) -> Results:
-    from paperaudit.modules.conference.page import index_page
-
     results = Results()
     with ExitStack() as drafts:
         with ExitStack() as writers:

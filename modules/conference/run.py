@@ -14,16 +14,17 @@ from filelock import FileLock, Timeout
 
 from paperaudit.modules.conference.changes import is_current
 from paperaudit.modules.conference.layout import Job, Layout
+from paperaudit.modules.conference.listings import is_remote, read_source
 from paperaudit.modules.conference.records import Entry, Outcome
-from paperaudit.modules.conference.results import Results, write_results
-from paperaudit.modules.conference.sources import is_remote, read_source
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.lm.batch import Batch
+from paperaudit.modules.conference.results import write_results
+from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.pipeline.keys import config_key, release_key
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import validate
-from paperaudit.modules.records.base import digest
+from paperaudit.modules.services.lm.batch import Batch
 
 _COMPARED_AT_ONCE = 4
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from paperaudit.modules.conference.results import Results
-from paperaudit.modules.report.wording import counted, one_line
+from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.results.report.wording import counted, one_line
 
 _MOST_LISTED = 20
 

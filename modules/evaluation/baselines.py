@@ -1,13 +1,14 @@
 """Single-LM, Prompt-LM and debate, over the same readers as the pipeline."""
 
-from paperaudit.modules.checks.interface import Context
-from paperaudit.modules.dude.case import anchored_code
-from paperaudit.modules.dude.view import Viewer
-from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN
-from paperaudit.modules.records.finding import Finding
-from paperaudit.modules.records.result import Result
-from paperaudit.modules.roles.baselines import DEBATER, MODERATOR, PROMPT_LM, SINGLE_LM, Discrepancy
-from paperaudit.modules.roles.text import paper_text
+from paperaudit.modules.checks.base import Context
+from paperaudit.modules.checks.code.logic.case import anchored_code
+from paperaudit.modules.checks.code.logic.view import Viewer
+from paperaudit.modules.checks.code.options import CodeConfig
+from paperaudit.modules.checks.shared.text import paper_text
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.result import Result
+from paperaudit.modules.evaluation.roles.baselines import DEBATER, MODERATOR, PROMPT_LM, SINGLE_LM, Discrepancy
+from paperaudit.modules.services.lm.prompt import CHARS_PER_TOKEN
 
 # The pipeline sends its code twice, so a baseline may see twice as much of it.
 _CODE_BUDGETS = 2
@@ -16,10 +17,10 @@ _DEBATE_CHARS = 40_000
 
 
 def run_baseline(context: Context) -> Result:
-    method, models = context.config.code.baseline, context.models
+    method, models = context.config.of(CodeConfig).baseline, context.models
     paper = paper_text(context.paper)
     room = min(
-        context.config.code.code_tokens * CHARS_PER_TOKEN * _CODE_BUDGETS,
+        context.config.of(CodeConfig).code_tokens * CHARS_PER_TOKEN * _CODE_BUDGETS,
         models.room(SINGLE_LM) - len(paper) - _DEBATE_CHARS * (method == "debate"),
     )
     if room <= 0:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from paperaudit.modules.errors import InputError
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.finding import DiscrepancyType
 from paperaudit.modules.evaluation.records import Known, Pair
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.finding import DiscrepancyType
 
 Row = Mapping[str, Any]
 _DESCRIPTIONS = ("discrepancy_description", "discrepancy_description_gpt", "discrepancy_description_gemini")

@@ -5,17 +5,18 @@ All methods' findings go to the judge together, in an order set by their content
 
 from collections.abc import Mapping, Sequence
 
-from paperaudit.modules.checks.interface import Context
-from paperaudit.modules.dude.case import evidence_text
-from paperaudit.modules.dude.passages import whole_or_cited
-from paperaudit.modules.dude.view import Viewer
-from paperaudit.modules.errors import ModelError
+from paperaudit.modules.checks.base import Context
+from paperaudit.modules.checks.code.logic.case import evidence_text
+from paperaudit.modules.checks.code.logic.view import Viewer
+from paperaudit.modules.checks.code.options import CodeConfig
+from paperaudit.modules.checks.shared.passages import whole_or_cited
+from paperaudit.modules.core.errors import ModelError
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.evaluation.records import Grade, Graded, Known, Sought
-from paperaudit.modules.lm.fitting import ask_in_groups
-from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.finding import Finding
-from paperaudit.modules.roles import match_judge, validity_judge
+from paperaudit.modules.evaluation.roles import match_judge, validity_judge
+from paperaudit.modules.services.lm.fitting import ask_in_groups
+from paperaudit.modules.services.lm.prompt import CHARS_PER_TOKEN
 
 _CODE_BUDGETS = 2
 Entry = tuple[str, Finding]
@@ -66,7 +67,7 @@ def _matches(context: Context, known: Sequence[Known], entries: Sequence[Entry])
 
 
 def _validity(context: Context, entries: Sequence[Entry]) -> dict[str, tuple[Grade, str]]:
-    most = context.config.code.code_tokens * CHARS_PER_TOKEN * _CODE_BUDGETS
+    most = context.config.of(CodeConfig).code_tokens * CHARS_PER_TOKEN * _CODE_BUDGETS
 
     def inputs(group: Sequence[Entry], room: int) -> dict[str, str]:
         cited = [item for _, finding in group for item in finding.evidence]

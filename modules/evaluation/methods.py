@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from paperaudit.modules.config.load import override, read_mapping, under_file
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.home import CONFIGS
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.config.yaml_file import read_mapping
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.home import CONFIGS
+from paperaudit.modules.pipeline.config import override, under_file
 
 
 def method_configs(names: Iterable[str], base: Config) -> dict[str, Config]:

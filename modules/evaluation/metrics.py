@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 from statistics import median
 
+from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.evaluation.records import Outcome, Sought
-from paperaudit.modules.records.base import Record
 
 TOP = 5
 _Z = 1.96

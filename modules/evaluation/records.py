@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from paperaudit.modules.records.base import Record
-from paperaudit.modules.records.finding import DiscrepancyType, Severity
-from paperaudit.modules.records.result import Call
+from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.core.records.finding import DiscrepancyType, Severity
+from paperaudit.modules.core.records.result import Call
 
 Grade = Literal["matched", "valid", "trivial", "wrong"]
 

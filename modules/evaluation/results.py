@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from paperaudit.modules.core.atomic import write_together
 from paperaudit.modules.evaluation.metrics import Scores, Share, score_methods
 from paperaudit.modules.evaluation.records import Outcome
 from paperaudit.modules.evaluation.table import results_table
-from paperaudit.modules.store.atomic import write_together
-from paperaudit.modules.store.tables import REAL, SCHEMAS, TEXT, WHOLE, parquet_of, schema_of, table_from
+from paperaudit.modules.results.store.tables import REAL, SCHEMAS, TEXT, WHOLE, parquet_of, schema_of, table_from
 
 _SCHEMAS = {
     "pairs": schema_of(method=TEXT, status=TEXT, reason=TEXT, tokens=WHOLE),

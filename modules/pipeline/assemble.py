@@ -4,20 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import paperaudit
-from paperaudit.modules.checks.interface import Step
-from paperaudit.modules.pipeline.graph import level_of, steps_for
+from paperaudit.modules.checks.base import Step
+from paperaudit.modules.checks.registry import check_named
+from paperaudit.modules.checks.shared.capping import capped
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary, Usage
+from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.claim import Claim, Verdict
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.core.records.result import Call, Result, Status
+from paperaudit.modules.core.release import VERSION
+from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.merge import merge_findings
+from paperaudit.modules.pipeline.repeats import without_repeats
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import DONE
-from paperaudit.modules.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary, Usage
-from paperaudit.modules.records.bundle import Bundle
-from paperaudit.modules.records.claim import Claim, Verdict
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.records.result import Call, Result, Status
-from paperaudit.modules.review.ignore import apply_ignores
-from paperaudit.modules.screening.repeats import without_repeats
+from paperaudit.modules.results.triage.ignore import apply_ignores
 
 
 def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping[str, Result]) -> Bundle:
@@ -25,13 +29,15 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     ordered = [results[step.name] for step in steps]
     superseded = {name for step in steps if results[step.name].status in DONE for name in step.supersedes}
     reported = [step for step in steps if step.check in request.config.checks and step.name not in superseded]
-    findings = merge_findings(without_repeats([item for step in reported for item in results[step.name].findings]))
+    found = without_repeats(item for step in reported for item in results[step.name].findings)
+    found, notes = _within_caps(found, request.config)
+    findings = merge_findings(found)
     quiet = {name: results[name].model_copy(update={"status": "ran", "reason": None}) for name in superseded}
-    checks = _statuses(steps, {**results, **quiet})
+    checks = _statuses(steps, {**results, **quiet}, notes)
     calls = tuple(call for result in ordered for call in result.calls)
     folders = [Path(paper.source).parent, *([Path(repo.root)] if repo else [])]
     audit = Audit(
-        version=paperaudit.__version__,
+        version=VERSION,
         paper_id=request.name,
         paper=_paper_summary(paper),
         code=repo and _code_summary(repo),
@@ -58,6 +64,17 @@ def usage_of(calls: Sequence[Call]) -> Usage:
     )
 
 
+def _within_caps(findings: Sequence[Finding], config: Config) -> tuple[list[Finding], dict[str, tuple[str, ...]]]:
+    """Caps apply once the repeats are gone, so that none of those takes up a place."""
+    kept, notes = list(findings), {}
+    for name in config.checks:
+        if cap := check_named(name).cap:
+            own = [item for item in kept if (item.check, item.source) == (name, "model")]
+            result = capped(own, cap(config).errors, cap(config).warnings)
+            kept, notes[name] = [*(item for item in kept if item not in own), *result.findings], result.notes
+    return kept, notes
+
+
 def _paper_summary(paper: Paper) -> PaperSummary:
     return PaperSummary(
         title=paper.title,
@@ -78,14 +95,16 @@ def _code_summary(repo: Repo) -> CodeSummary:
     )
 
 
-def _statuses(steps: Iterable[Step], results: Mapping[str, Result]) -> tuple[CheckStatus, ...]:
+def _statuses(
+    steps: Iterable[Step], results: Mapping[str, Result], notes: Mapping[str, tuple[str, ...]]
+) -> tuple[CheckStatus, ...]:
     parts: dict[str, dict[str, Result]] = defaultdict(dict)
     for step in steps:
         parts[step.check][step.name.partition(".")[2]] = results[step.name]
-    return tuple(_status(check, results) for check, results in parts.items())
+    return tuple(_status(check, results, notes.get(check, ())) for check, results in parts.items())
 
 
-def _status(check: str, parts: Mapping[str, Result]) -> CheckStatus:
+def _status(check: str, parts: Mapping[str, Result], notes: tuple[str, ...]) -> CheckStatus:
     seen = {result.status for result in parts.values()}
     status: Status = "partial"
     for decisive in ("pending", "failed"):
@@ -103,10 +122,10 @@ def _status(check: str, parts: Mapping[str, Result]) -> CheckStatus:
         reason = "; ".join([*(text for text in reasons.values() if text not in lacks), *rest])
     return CheckStatus(
         name=check,
-        level=level_of(check),
+        level=check_named(check).level,
         status=status,
         reason=reason or None,
-        notes=tuple(note for result in parts.values() for note in result.notes),
+        notes=(*(note for result in parts.values() for note in result.notes), *notes),
         dropped=sum(result.dropped for result in parts.values()),
     )
 

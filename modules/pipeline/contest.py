@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.dude.case import evidence_text
-from paperaudit.modules.dude.passages import whole_or_cited
-from paperaudit.modules.dude.view import Viewer
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.lm.batch import batching
+from paperaudit.modules.checks.code.logic.case import evidence_text
+from paperaudit.modules.checks.code.logic.view import Viewer
+from paperaudit.modules.checks.shared.passages import whole_or_cited
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.finding import Decision, Turn
+from paperaudit.modules.pipeline.arbiter import ROLE
 from paperaudit.modules.pipeline.assemble import usage_of
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context
-from paperaudit.modules.records.finding import Decision, Turn
-from paperaudit.modules.report.publish import publish
-from paperaudit.modules.review.decisions import record_decision
-from paperaudit.modules.roles.contest import ROLE
-from paperaudit.modules.store.folder import load
+from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.results.store.folder import load
+from paperaudit.modules.results.triage.decisions import record_decision
+from paperaudit.modules.services.lm.batch import batching
 
 _CODE_CHARS = 60_000
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.checks.interface import Context
-from paperaudit.modules.lm.choice import choose
-from paperaudit.modules.lm.prompt import CHARS_PER_TOKEN
+from paperaudit.modules.checks.base import Context
+from paperaudit.modules.checks.shared.text import paper_text
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.audit import Usage
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import unmet_needs
-from paperaudit.modules.records.audit import Usage
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.roles.text import paper_text
+from paperaudit.modules.services.lm.choice import choose
+from paperaudit.modules.services.lm.prompt import CHARS_PER_TOKEN
 
 _TASK_TOKENS = 1_500
 _ANSWER_TOKENS = 2_500

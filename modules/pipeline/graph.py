@@ -1,41 +1,35 @@
 """The steps that a config's checks need, in an order in which they can run."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable
-from types import ModuleType
+from dataclasses import replace
 
-from paperaudit.modules import checks
-from paperaudit.modules.checks.interface import Step
-from paperaudit.modules.errors import InputError
+from paperaudit.modules.checks.base import Step
+from paperaudit.modules.checks.registry import check_named
 
 
 def steps_for(names: Iterable[str]) -> list[Step]:
+    """A step brings those that it comes `after`. One that it only `prefers` counts if it is there anyway."""
+    wanted: dict[str, Step] = {}
+
+    def want(step: Step) -> None:
+        if step.name not in wanted:
+            wanted[step.name] = step
+            for name in step.after:
+                want(next(found for found in check_named(name.partition(".")[0]).steps if found.name == name))
+
+    for name in names:
+        for step in check_named(name).steps:
+            want(step)
+
     ordered: dict[str, Step] = {}
 
     def add(step: Step) -> None:
         if step.name not in ordered:
+            step = replace(step, prefers=tuple(name for name in step.prefers if name in wanted))
             for name in (*step.after, *step.prefers):
-                add(_step(name))
+                add(wanted[name])
             ordered[step.name] = step
 
-    for name in names:
-        for step in _check(name).STEPS:
-            add(step)
+    for step in wanted.values():
+        add(step)
     return list(ordered.values())
-
-
-def level_of(check: str) -> int:
-    return int(_check(check).LEVEL)
-
-
-def _step(name: str) -> Step:
-    steps: tuple[Step, ...] = _check(name.partition(".")[0]).STEPS
-    return next(step for step in steps if step.name == name)
-
-
-def _check(name: str) -> ModuleType:
-    known = [module.name for module in pkgutil.iter_modules(checks.__path__) if module.name != "interface"]
-    if name not in known:
-        raise InputError(f"There is no check named `{name}`. Choose from: {', '.join(known)}.")
-    return importlib.import_module(f"{checks.__name__}.{name}")

@@ -1,11 +1,11 @@
 """A request's paper and code."""
 
-from paperaudit.modules.code.reader import read_repo
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.paper.reader import read_paper
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.inputs.code.reader import read_repo
+from paperaudit.modules.inputs.paper.reader import read_paper
 from paperaudit.modules.pipeline.request import Request
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
 
 
 def read_inputs(request: Request) -> tuple[Paper, Repo | None]:
@@ -14,7 +14,7 @@ def read_inputs(request: Request) -> tuple[Paper, Repo | None]:
 
 def read_isolated(request: Request) -> tuple[Paper, Repo | None]:
     """In a child process, which has a memory cap and can be killed."""
-    from paperaudit.modules.isolation import isolated
+    from paperaudit.modules.core.isolation import isolated
 
     name = " or ".join(filter(None, (request.paper, request.code)))
     return isolated(read_inputs, request, limits=request.config.limits, name=name)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from paperaudit.modules.checks.interface import Context, Step
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.home import CONFIGS
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.result import Result
+from paperaudit.modules.checks.base import Context, Step
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.home import CONFIGS
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.result import Result
 
 # These change how fast or how far a run gets, and not what it finds.
 _PACE = {"batch", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds", "max_tokens", "max_cost"}

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import get_args
 
-from paperaudit.modules.anchors.squash import squash
-from paperaudit.modules.records.audit import Audit
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.evidence import CodeEvidence, PaperEvidence, RegionEvidence
-from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.core.anchors.squash import squash
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence, RegionEvidence
+from paperaudit.modules.core.records.finding import Finding, Impact
 
 _CERTAINTY = 0.15
 
@@ -21,7 +22,11 @@ def merge_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
             key = finding.id or _id_of(finding)
             seen[key] += 1
             merged.append(finding.model_copy(update={"id": key if seen[key] == 1 else f"{key}-{seen[key]}"}))
-    return tuple(sorted(merged, key=lambda finding: -finding.weight - _CERTAINTY * (finding.severity == "error")))
+    return tuple(sorted(merged, key=_rank))
+
+
+def _rank(finding: Finding) -> tuple[int, float]:
+    return get_args(Impact).index(finding.impact), -finding.weight - _CERTAINTY * (finding.severity == "error")
 
 
 def replace_findings(audit: Audit, check: str, findings: Iterable[Finding]) -> Audit:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path, PurePath
 
-from paperaudit.modules.config.root import Config
-from paperaudit.modules.records.base import Record
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.records.base import Record
 
 
 class Request(Record):

@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.checks.interface import Context, Step
-from paperaudit.modules.config.model import ModelConfig
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.interruption import passing_on_interrupts
+from paperaudit.modules.checks.base import Context, Step
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.config.model import ModelConfig
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.interruption import passing_on_interrupts
+from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.core.records.result import Result
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.inputs import read_inputs
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import run_step
-from paperaudit.modules.records.bundle import Bundle
-from paperaudit.modules.records.paper import Paper
-from paperaudit.modules.records.repo import Repo
-from paperaudit.modules.records.result import Result
 
 
 def check(request: Request) -> Bundle:
@@ -68,7 +68,7 @@ def open_context(request: Request, paper: Paper, repo: Repo | None) -> Iterator[
     if config.model.name is None:
         yield Context(paper, config, anchors, repo, None, request.out, request.shared)
         return
-    from paperaudit.modules.lm.models import Models
+    from paperaudit.modules.services.lm.models import Models
 
     with TemporaryDirectory(prefix="paperaudit-") as own, passing_on_interrupts():
         models = Models.open(config.model, request.shared or Path(own))

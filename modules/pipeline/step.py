@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from paperaudit.modules.checks.interface import Context, Need, Step
-from paperaudit.modules.errors import InputError, ModelError, PendingError, UnavailableError
-from paperaudit.modules.records.result import Result
+from paperaudit.modules.checks.base import Context, Need, Step
+from paperaudit.modules.core.errors import InputError, ModelError, PendingError, UnavailableError
+from paperaudit.modules.core.records.result import Result
 
 DONE = ("ran", "partial")
 _NEEDS = {

@@ -11,9 +11,9 @@ from commands import command_line
 from serving import until
 from studies import audit_into, cli, edit_plan, make_study, require_sandbox
 
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.reproduction import executor
-from paperaudit.modules.store.folder import load_audit
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.rerun.running import executor
+from paperaudit.modules.results.store.folder import load_audit
 
 
 def living():

@@ -2,8 +2,8 @@ import pytest
 from conferences import CLEAN, run_here, write_paper
 from files import commit_files, served
 
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.store.folder import load_audit
+from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.results.store.folder import load_audit
 
 
 def audited(folder, code, revision="", sentence=CLEAN):

@@ -1,6 +1,6 @@
 from paperaudit.modules.conference.gates import gates_to_open, mark_opened
 from paperaudit.modules.conference.layout import Layout
-from paperaudit.modules.config.conference import ConferenceConfig
+from paperaudit.modules.core.config.conference import ConferenceConfig
 
 WAITING = [("a", "e1", "low"), ("a", "e2", "medium"), ("b", "e1", "high"), ("c", "e1", "medium")]
 

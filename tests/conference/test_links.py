@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paperaudit.modules.conference.links import own_link, repository_url
-from paperaudit.modules.records.paper import Passage, Place
+from paperaudit.modules.core.records.paper import Passage, Place
 
 OURS = "https://github.com/ada/moon-net"
 BASELINE = "For the baseline we use the authors' implementation at https://github.com/bo/rings."

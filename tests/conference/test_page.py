@@ -4,7 +4,7 @@ from conferences import MISSPELT, run_here, write_paper
 
 from paperaudit.modules.conference.page import index_page
 from paperaudit.modules.conference.records import Row
-from paperaudit.modules.conference.results import Results
+from paperaudit.modules.conference.tally import Results
 
 MARKUP = "</script><b>Bold</b> & Größe"
 

@@ -9,8 +9,8 @@ from paperaudit.modules.conference import run as runs
 from paperaudit.modules.conference.records import Outcome
 from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.conference.summary import summary_lines
-from paperaudit.modules.errors import InputError
-from paperaudit.modules.lm import models
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.services.lm import models
 
 
 @pytest.fixture

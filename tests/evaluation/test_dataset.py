@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from paperaudit.modules.errors import InputError
+from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.evaluation.dataset import read_dataset
 
 URLS = {

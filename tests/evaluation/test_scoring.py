@@ -4,15 +4,15 @@ import pandas as pd
 import pytest
 from builders import make_context, make_paper, make_repo
 
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.errors import InputError, ModelError
+from paperaudit.modules.core.errors import InputError, ModelError
+from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.evaluation.baselines import run_baseline
 from paperaudit.modules.evaluation.judging import judge
 from paperaudit.modules.evaluation.methods import method_configs
 from paperaudit.modules.evaluation.metrics import Share, score_methods
 from paperaudit.modules.evaluation.records import Graded, Known, Outcome, Sought
 from paperaudit.modules.evaluation.results import save_results
-from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.pipeline.config import load_config
 
 PAPER, REPO = make_paper("We subtract the mean."), make_repo({"a.py": "x = x + mean\n"})
 KNOWN = [Known(id="k", description="The sign differs.")]

@@ -9,7 +9,7 @@ from builders import DATA
 from serving import serving, until
 from studies import edit_plan, require_sandbox
 
-from paperaudit.modules.store.folder import load_audit
+from paperaudit.modules.results.store.folder import load_audit
 
 
 def gates(server, state):

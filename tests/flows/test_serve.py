@@ -7,7 +7,7 @@ from chat import answer_batch
 from conferences import CLEAN, MISSPELT, write_paper
 from serving import serving
 
-from paperaudit.modules.store.folder import load_audit
+from paperaudit.modules.results.store.folder import load_audit
 
 
 @pytest.fixture(scope="module")

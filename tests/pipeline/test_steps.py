@@ -1,19 +1,19 @@
 import pytest
 from builders import make_context, make_paper
 
-from paperaudit.modules.checks.interface import Step
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.errors import InputError, ModelError, PendingError
+from paperaudit.modules.checks.base import Step
+from paperaudit.modules.core.errors import InputError, ModelError, PendingError
+from paperaudit.modules.core.records.evidence import PaperEvidence, UrlEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.result import Result
 from paperaudit.modules.pipeline import keys
 from paperaudit.modules.pipeline.assemble import assemble
+from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.keys import release_key, step_key
 from paperaudit.modules.pipeline.merge import merge_findings
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import run_step
-from paperaudit.modules.records.evidence import PaperEvidence, UrlEvidence
-from paperaudit.modules.records.finding import Finding
-from paperaudit.modules.records.result import Result
 
 PAPER = make_paper("We train for ten epochs.")
 

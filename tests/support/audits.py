@@ -2,10 +2,10 @@
 
 from builders import make_paper, make_repo
 
-from paperaudit.modules.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary
-from paperaudit.modules.records.bundle import Bundle
-from paperaudit.modules.records.evidence import CodeEvidence, PaperEvidence, RegionEvidence
-from paperaudit.modules.records.finding import Finding
+from paperaudit.modules.core.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary
+from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence, RegionEvidence
+from paperaudit.modules.core.records.finding import Finding
 
 
 def stored_finding(**fields):

@@ -2,12 +2,12 @@
 
 from pathlib import Path, PurePosixPath
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.checks.interface import Context
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.records.base import digest
-from paperaudit.modules.records.paper import Paper, Passage, Place, Section
-from paperaudit.modules.records.repo import Repo, SourceFile
+from paperaudit.modules.checks.base import Context
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.records.paper import Paper, Passage, Place, Section
+from paperaudit.modules.core.records.repo import Repo, SourceFile
+from paperaudit.modules.pipeline.config import load_config
 
 DATA = Path(__file__).parents[2] / "data"
 LANGUAGES = {".py": "python", ".sh": "shell", ".yaml": "yaml", ".json": "json", ".md": "markdown", ".R": "r"}

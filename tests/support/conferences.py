@@ -2,7 +2,7 @@
 
 from paperaudit.modules.conference.paper import audit_paper
 from paperaudit.modules.conference.run import open_run
-from paperaudit.modules.config.load import load_config
+from paperaudit.modules.pipeline.config import load_config
 
 CLEAN = "We collect the data first."
 MISSPELT = "We recieve the data first."

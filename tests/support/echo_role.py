@@ -3,9 +3,9 @@
 import dspy
 from pydantic import BaseModel
 
-from paperaudit.modules.config.model import ModelConfig
-from paperaudit.modules.lm.models import Models
-from paperaudit.modules.lm.role import Role
+from paperaudit.modules.core.config.model import ModelConfig
+from paperaudit.modules.services.lm.models import Models
+from paperaudit.modules.services.lm.role import Role
 
 
 class Words(BaseModel):

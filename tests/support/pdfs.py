@@ -2,8 +2,8 @@
 
 import pymupdf
 
-from paperaudit.modules.config.limits import Limits
-from paperaudit.modules.paper.pdf.reader import read_pdf
+from paperaudit.modules.core.config.limits import Limits
+from paperaudit.modules.inputs.paper.pdf.reader import read_pdf
 
 LEFT, MIDDLE, RIGHT = 72, 316, 540
 PROSE = "The tide rises twice a day in the shallow lagoon and all of the gauges record its height with much care."

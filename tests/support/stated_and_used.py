@@ -2,14 +2,14 @@
 
 from builders import make_paper
 
-from paperaudit.modules.anchors.paper import PaperAnchors
-from paperaudit.modules.code.commands import find_commands
-from paperaudit.modules.code.languages import language_of
-from paperaudit.modules.code.roles import assign_roles
-from paperaudit.modules.config.load import load_config
-from paperaudit.modules.records.paper import Cell, Passage, Place, Row, Table
-from paperaudit.modules.records.repo import Repo, SourceFile
-from paperaudit.modules.settings.verdict import check_settings
+from paperaudit.modules.checks.code.settings.verdict import check_settings
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.paper import Cell, Passage, Place, Row, Table
+from paperaudit.modules.core.records.repo import Repo, SourceFile
+from paperaudit.modules.inputs.code.commands import find_commands
+from paperaudit.modules.inputs.code.languages import language_of
+from paperaudit.modules.inputs.code.roles import assign_roles
+from paperaudit.modules.pipeline.config import load_config
 
 
 def repo_of(files):

@@ -1,0 +1,1 @@
+"""The roles that extract and complete claims."""

@@ -1,0 +1,86 @@
+"""Cases as findings, and findings joined."""
+
+from collections.abc import Sequence
+
+from paperaudit.modules.checks.code.logic.case import Case, as_context
+from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
+from paperaudit.modules.core.records.finding import Finding, Turn
+from paperaudit.modules.core.records.repo import Repo
+
+_WEIGHTS = {"conflict": 0.55, "code_omission": 0.4, "paper_omission": 0.35}
+_CENTRAL = 0.2
+_MOST_EVIDENCE = 10
+
+
+def draft(case: Case, repo: Repo) -> Finding:
+    assert case.type is not None, "only a case that differs makes a finding"
+    # Lines near an absence accuse nothing.
+    code = [as_context(item) for item in case.code] if case.type == "code_omission" else case.code
+    search = [Turn(speaker="search", text=case.search)] if case.match == "unfound" else []
+    return Finding(
+        check="code",
+        rule=case.type.replace("_", "-"),
+        type=case.type,
+        severity="error" if _sure(case, repo) else "warning",
+        source="model",
+        observation=case.explanation,
+        suggestion=case.fix or "Change the paper or the code so that they agree.",
+        evidence=(*case.paper, *code),
+        weight=_WEIGHTS[case.type] + _CENTRAL * case.claim.central,
+        claims=(case.claim.id,),
+        trace=(*case.trace, *search),
+    )
+
+
+def _sure(case: Case, repo: Repo) -> bool:
+    if case.disputed:
+        return False
+    if case.type == "code_omission":
+        return case.claim.central
+    deciding = [item for item in case.code if item.role is None]
+    runs = any(repo.by_path[item.path].role in ("experiment", "config") for item in deciding)
+    return case.match == "mismatch" and runs and not all("default" in item.quote.lower() for item in deciding)
+
+
+def joined(findings: Sequence[Finding]) -> Finding:
+    """One finding for one cause. A rule's finding leads, so that `check` and `audit` give it the same id."""
+    lead = min(findings, key=lambda finding: finding.source != "rule")
+    others = [finding for finding in findings if finding is not lead]
+    evidence = list(lead.evidence)
+    for item in (item for finding in others for item in finding.evidence):
+        if len(evidence) < _MOST_EVIDENCE and not any(same_place(item, known) for known in evidence):
+            evidence.append(as_context(item) if isinstance(item, CodeEvidence) and lead.source == "rule" else item)
+    return lead.model_copy(
+        update={
+            "evidence": tuple(evidence),
+            "claims": tuple(claim for finding in findings for claim in finding.claims),
+            "trace": tuple(turn for finding in findings for turn in finding.trace),
+        }
+    )
+
+
+def without_repeats(findings: Sequence[Finding]) -> list[Finding]:
+    """What a program can tell of duplicates: the same type, at the same place in both the paper and the code."""
+    groups: list[list[Finding]] = []
+    for finding in findings:
+        group = next((group for group in groups if _repeats(finding, group[0])), None)
+        if group is None:
+            groups.append([finding])
+        else:
+            group.append(finding)
+    return [joined(group) for group in groups]
+
+
+def _repeats(one: Finding, other: Finding) -> bool:
+    accusing = [item for item in one.evidence if getattr(item, "role", None) is None]
+    shared = {item.kind for item in accusing if any(same_place(item, known) for known in other.evidence)}
+    both_rules = one.source == other.source == "rule"
+    return one.type == other.type and not both_rules and shared == {item.kind for item in accusing}
+
+
+def same_place(one: Evidence, other: Evidence) -> bool:
+    if isinstance(one, CodeEvidence) and isinstance(other, CodeEvidence):
+        return one.path == other.path and one.line <= other.end_line and other.line <= one.end_line
+    if isinstance(one, PaperEvidence) and isinstance(other, PaperEvidence):
+        return one.quote in other.quote or other.quote in one.quote
+    return one == other

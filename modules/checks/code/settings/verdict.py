@@ -1,0 +1,121 @@
+"""The settings check: findings, and the table of stated against used values."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from paperaudit.modules.checks.code.settings.judge import Judge, Judgement
+from paperaudit.modules.checks.code.settings.options import SettingsConfig
+from paperaudit.modules.checks.code.settings.stated.reader import Stated
+from paperaudit.modules.checks.code.settings.stated.statement import Statement
+from paperaudit.modules.checks.code.settings.used.site import Site, Source
+from paperaudit.modules.checks.code.settings.used.values import Use, Used
+from paperaudit.modules.checks.code.settings.vocabulary import Term, load_vocabulary
+from paperaudit.modules.core.anchors.code import cite_code
+from paperaudit.modules.core.anchors.paper import LONGEST_QUOTE, PaperAnchors
+from paperaudit.modules.core.config.root import Config
+from paperaudit.modules.core.records.claim import SettingRow
+from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.core.records.result import Result
+
+_MOST_CITED = 12
+_MOST_CONTEXT = 4
+_UNLISTED = Term(weight=0.35)
+_HOW = {
+    Source.LIBRARY: "the library's default",
+    Source.PARAMETER: "a function's default",
+    Source.OPTION: "an option's default",
+    Source.CONFIG: "a config file",
+    Source.FLAG: "a command",
+}
+
+
+def check_settings(paper: Paper, repo: Repo, anchors: PaperAnchors, config: Config) -> Result:
+    vocabulary = load_vocabulary(config.of(SettingsConfig).vocabulary, config.limits)
+    stated = Stated(paper, vocabulary)
+    used = Used(repo, vocabulary, config.limits)
+    judge = Judge(stated, used)
+    rows: dict[Judgement, SettingRow] = {}
+    faults: dict[Site, list[Judgement]] = defaultdict(list)
+    for judgement in map(judge.judge, stated.statements):
+        if judgement.statement.term or judgement.match != "unchecked":
+            rows[judgement] = _row(judgement, _quote(judgement.statement, paper, anchors), repo)
+        if judgement.match == "mismatch":
+            faults[judgement.uses[0].origin].append(judgement)
+    findings = [
+        _finding(group, [rows[item] for item in group], vocabulary.settings.get(group[0].statement.name, _UNLISTED))
+        for group in faults.values()
+    ]
+    notes = [f"Settings were not read from {path}, which could not be parsed." for path in used.unread[:_MOST_CITED]]
+    return Result(findings=tuple(findings), settings=tuple(dict.fromkeys(rows.values())), notes=tuple(notes))
+
+
+def _quote(statement: Statement, paper: Paper, anchors: PaperAnchors) -> PaperEvidence:
+    """The passage, or of a long one the part around the value."""
+    text, value = paper.passages[statement.passage].text, statement.value
+    if statement.tabular or len(text.split()) <= LONGEST_QUOTE:
+        return anchors.cite(statement.passage)
+    start = text.rfind(" ", 0, max(value.start - 100, 0)) + 1
+    return anchors.cite(statement.passage, start, f"{text} ".find(" ", min(value.end + 40, len(text))))
+
+
+def _shown(use: Use) -> str:
+    numbers = ", ".join(f"{number:.10g}" for number in use.numbers)
+    return f"[{numbers}]" if len(use.numbers) > 1 else numbers or use.text
+
+
+def _listed(texts: Iterable[str], joint: str = " or ") -> str:
+    return joint.join(list(dict.fromkeys(texts))[:_MOST_CONTEXT])
+
+
+def _evidence(judgement: Judgement, repo: Repo) -> tuple[CodeEvidence, ...]:
+    """The lines that hold the value, then the rest of the chain and the command that leads there."""
+    uses = judgement.uses
+    most = _MOST_CITED if judgement.match == "mismatch" else _MOST_CONTEXT
+    origins = list(dict.fromkeys((use.origin.path, use.origin.line, use.origin.end_line) for use in uses))[:most]
+    chain = [(site.path, site.line, site.end_line) for use in uses for site in use.chain]
+    commands = [use.run.command for use in uses[:1] if use.origin.source != Source.FLAG]
+    chain += [(command.path, command.line, command.end_line) for command in commands if command]
+    context = [place for place in dict.fromkeys(chain) if place not in origins][:_MOST_CONTEXT]
+    return (
+        *(cite_code(repo, *place) for place in origins),
+        *(cite_code(repo, *place, context=True) for place in context),
+    )
+
+
+def _row(judgement: Judgement, quote: PaperEvidence, repo: Repo) -> SettingRow:
+    statement = judgement.statement
+    return SettingRow(
+        name=statement.name or judgement.uses[0].site.name,
+        stated=statement.value.text,
+        scope=statement.scope,
+        used=_listed(map(_shown, judgement.uses)),
+        match=judgement.match,
+        reason=judgement.reason,
+        paper=quote,
+        code=_evidence(judgement, repo),
+    )
+
+
+def _finding(judgements: list[Judgement], rows: list[SettingRow], term: Term) -> Finding:
+    """One finding for all the statements that the same line contradicts."""
+    row, origin = rows[0], judgements[0].uses[0].origin
+    stated = _listed(item.stated for item in rows)
+    scope = f" for {row.scope}" if row.scope and len(rows) == 1 else ""
+    how = f", from {_HOW[origin.source]}" if origin.source in _HOW else ""
+    sure = judgements[0].sure and not origin.is_default
+    quotes = list(dict.fromkeys(item.paper for item in rows))[:_MOST_CONTEXT]
+    return Finding(
+        check="code",
+        rule="setting",
+        subject=row.name,
+        type="conflict",
+        severity="error" if sure else "warning",
+        source="rule",
+        observation=f"The paper gives {row.name} as {stated}{scope}, but the code uses {row.used}{how}.",
+        suggestion=f"Write {row.used} in the paper, or set `{origin.name}` to {stated} in {origin.path}.",
+        evidence=(*quotes, *row.code),
+        weight=term.weight if judgements[0].sure else term.weight - 0.1,
+    )

@@ -1,0 +1,110 @@
+"""References to what the paper does not have, and figures and tables that it never mentions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from paperaudit.modules.checks.shared.capping import MOST_LISTED
+from paperaudit.modules.checks.shared.mentions import Mention, mentions, plain, series_of
+from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.evidence import PaperEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Figure, Paper
+
+MISSING = Rule("consistency", "missing-target", "warning", 0.3)
+UNMENTIONED = Rule("consistency", "unmentioned-float", "warning", 0.12)
+
+_CAPTION_WORDS = 14
+_MOST_NAMED = 8
+_ELSEWHERE = re.compile(r"supplement|suppl?\.|appendi|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE)
+_CITED_BEFORE = re.compile(r"(?:\btheir|\bits|\d\]|\d{4}[a-z]?\)?|et al\.|\[\d+)[,;:]? ?\(?(?:see |in )?$")
+_CITED_AFTER = re.compile(r",? ?\(?(?:(?:of|in|from) (?:the )?(?:[\[(A-Z]|original|their|that|ref)|therein|\[\d)")
+
+
+def cross_references(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    texts = ((index, passage.text) for index, passage in enumerate(paper.passages) if passage.kind != "reference")
+    found = [mention for index, text in texts for mention in mentions(index, text)]
+    yield from _missing(paper, anchors, found)
+    yield from _unmentioned(paper, anchors, found)
+
+
+def _missing(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) -> Iterator[Finding]:
+    present = {
+        "Figure": {plain(figure.number) for figure in paper.figures},
+        "Table": {plain(table.number) for table in paper.tables},
+        "Equation": {plain(item.number).rstrip("abcdefgh") for item in paper.equations if item.number},
+    }
+    places: dict[tuple[str, str], list[Mention]] = defaultdict(list)
+    for mention in found:
+        for number in mention.certain:
+            if _is_absent(number, present[mention.kind]):
+                places[mention.kind, number].append(mention)
+    for (kind, number), group in places.items():
+        if all(_is_own(paper, mention) for mention in group) and not _may_be_unread(paper, kind, number, group):
+            yield MISSING.listing(
+                f"{kind} {number}",
+                f"The text refers to {kind} {number}, but no {kind.lower()} with that number was found.",
+                f"Point to the {kind.lower()} that is meant, or add it.",
+                *(around(anchors, mention.passage, mention.match) for mention in group[:MOST_LISTED]),
+            )
+
+
+def _is_absent(number: str, present: set[str]) -> bool:
+    """A gap in the numbering shows that the reader missed some, and another series may be in another file."""
+    prefix, _ = series_of(number)
+    if number in present or not present or (prefix[:1].isalpha() and all(series_of(n)[0] != prefix for n in present)):
+        return False
+    return all(position <= 1 or f"{series}{position - 1}" in present for series, position in map(series_of, present))
+
+
+def _is_own(paper: Paper, mention: Mention) -> bool:
+    """Whether it points into this document, not into a cited work or a supplement."""
+    match = mention.match
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    foreign = _ELSEWHERE.search(match.string) or _CITED_BEFORE.search(before[-30:]) or _CITED_AFTER.match(after)
+    return paper.passages[mention.passage].kind == "sentence" and not foreign and not is_quoted(match)
+
+
+def _may_be_unread(paper: Paper, kind: str, number: str, group: Sequence[Mention]) -> bool:
+    """Whether some text looks like the caption or the equation's tag."""
+    if kind != "Equation":
+        return any(
+            re.match(r"[:.|]| [A-Z|]|$", item.match.string[item.match.end() :])
+            for item in group
+            if not item.match.start()
+        )
+    tag = re.compile(rf"\({re.escape(number)}[a-z]?\)")
+    return sum(len(tag.findall(item.text)) for item in paper.passages) > sum(
+        len(tag.findall(m.match[0])) for m in group
+    )
+
+
+def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) -> Iterator[Finding]:
+    floats = [("Figure", figure) for figure in paper.figures] + [("Table", table) for table in paper.tables]
+    alone = [(kind, item) for kind, item in floats if item.number and not _is_mentioned(kind, item, found)]
+    # An unresolved reference may be the very mention that is missing.
+    if alone and not any("??" in passage.text for passage in paper.passages):
+        names = ", ".join(_name(kind, item) for kind, item in alone[:_MOST_NAMED])
+        names += f" and {len(alone) - _MOST_NAMED} more" if len(alone) > _MOST_NAMED else ""
+        yield UNMENTIONED.listing(
+            "",
+            f"The text never refers by number to {names}.",
+            f"Refer to {'each' if len(alone) > 1 else 'it'} where it is discussed, or remove it.",
+            *(_caption(paper, anchors, item) for _, item in alone[:MOST_LISTED]),
+        )
+
+
+def _name(kind: str, item: Figure) -> str:
+    series, _, number = item.number.rpartition(" ")
+    return f"{series} {kind} {number}".lstrip()
+
+
+def _is_mentioned(kind: str, item: Figure, found: Sequence[Mention]) -> bool:
+    number = plain(item.number)
+    return any(m.kind == kind and number in m.possible and m.passage != item.passage for m in found)
+
+
+def _caption(paper: Paper, anchors: PaperAnchors, item: Figure) -> PaperEvidence:
+    words = paper.passages[item.passage].text.split(" ")[:_CAPTION_WORDS]
+    return anchors.cite(item.passage, 0, len(" ".join(words)))

@@ -1,0 +1,99 @@
+"""Averages, totals and shares inside a table.
+
+A table does not say what its average is taken over. So a formula counts only when most lines obey it, and only
+the exceptions are reported: a weighted mean or a badly read table obeys none.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from paperaudit.modules.checks.consistency.grid import Entry, Line, both_ways, label_of
+from paperaudit.modules.checks.shared.prose import Rule
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.numbers import UNSIGNED, Printed
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Paper, Table
+
+SUMMARY = Rule("consistency", "table-arithmetic", "warning", 0.35)
+
+_AVERAGE = re.compile(r"\b(?:avg|ave|average|mean)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(?:total|sum)\b", re.IGNORECASE)
+_SHARE = re.compile(rf"{UNSIGNED} ?\(({UNSIGNED}) ?%\)")
+_LEAST_AGREEING = 2
+_AGREEING_PER_EXCEPTION = 3
+_MOST_TERMS = 100
+
+
+@dataclass(frozen=True)
+class _Sum:
+    line: Line
+    entry: Entry
+    stated: Printed
+    value: float
+    slack: float
+    meaning: str
+
+    @property
+    def holds(self) -> bool:
+        return self.stated.fits(self.value - self.slack, self.value + self.slack)
+
+
+def wrong_summaries(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    for table in paper.tables:
+        rows, columns = both_ways(table)
+        for lines, across in ((rows, columns), (columns, rows)):
+            for at, heading in enumerate(map(label_of, across)):
+                for item in _exceptions(_formulas(lines, at, heading)):
+                    yield _finding(table, item, anchors)
+
+
+def _formulas(lines: Sequence[Line], at: int, heading: str) -> list[list[_Sum]]:
+    """Each way in which position `at` might follow from the others, applied to every line that allows it."""
+    width = len(lines[0])
+    if any(_SHARE.fullmatch(line[at].text) for line in lines):
+        return [[item for line in lines if (item := _share(line, at, base))] for base in range(width) if base != at]
+    average = bool(_AVERAGE.search(heading))
+    if not (average or _TOTAL.search(heading)):
+        return []
+    spans = [slice(start, at) for start in range(max(at - _MOST_TERMS, 0), at - 1)]
+    spans += [slice(at + 1, end) for end in range(at + 3, min(width, at + _MOST_TERMS) + 1)]
+    return [[item for line in lines if (item := _summary(line, at, span, average))] for span in spans]
+
+
+def _summary(line: Line, at: int, span: slice, average: bool) -> _Sum | None:
+    terms = [entry.number for entry in line[span] if entry.number]
+    if (stated := line[at].number) is None or len(terms) < len(line[span]):
+        return None
+    combine = fmean if average else sum
+    # Whole numbers that are added up are counts, and exact.
+    slack = combine([term.slack if average or term.decimals else 0.0 for term in terms])
+    meaning = f"the {len(terms)} values {'average' if average else 'add up to'}"
+    return _Sum(line, line[at], stated, combine([term.value for term in terms]), slack, meaning)
+
+
+def _share(line: Line, at: int, base: int) -> _Sum | None:
+    match, part, whole = _SHARE.fullmatch(line[at].text), line[at].number, line[base].number
+    if not (match and part and whole and whole.value > 0) or part.decimals or whole.decimals:
+        return None
+    meaning = f"{part.text} as a percentage of {whole.text} is"
+    return _Sum(line, line[at], Printed.read(match[1]), 100 * part.value / whole.value, 0, meaning)
+
+
+def _exceptions(formulas: list[list[_Sum]]) -> list[_Sum]:
+    best = max(formulas, key=lambda sums: sum(item.holds for item in sums), default=[])
+    wrong = [item for item in best if not item.holds]
+    agreeing = len(best) - len(wrong)
+    return wrong if agreeing >= max(_LEAST_AGREEING, _AGREEING_PER_EXCEPTION * len(wrong)) else []
+
+
+def _finding(table: Table, item: _Sum, anchors: PaperAnchors) -> Finding:
+    name, right = label_of(item.line), item.stated.like(item.value)
+    where = f"Table {table.number}, {name}" if name else f"Table {table.number}"
+    return SUMMARY.finding(
+        item.stated.text,
+        f"{where}: {item.meaning} {right}, but the table gives {item.stated.text}. Most others follow this formula.",
+        f"Write {right}, correct the value that it comes from, or say why this one differs.",
+        anchors.cite(item.entry.passage),
+    )

@@ -1,0 +1,1 @@
+"""A run's numbers against the paper's."""

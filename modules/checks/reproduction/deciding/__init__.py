@@ -1,0 +1,1 @@
+"""Where each entry stands, from the approvals and runs on record."""

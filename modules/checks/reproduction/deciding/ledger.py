@@ -1,0 +1,118 @@
+"""The record of decisions and runs in an audit's folder. A decision is never rewritten or removed."""
+
+import hmac
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import Field, ValidationError
+
+from paperaudit.modules.checks.reproduction.comparing.readings import Reading
+from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.core.records.plan import Approval, Recipe
+from paperaudit.modules.core.server import secret
+
+R = TypeVar("R", bound=Record)
+
+
+class Run(Record):
+    """What came of one approval. Paths are relative to the audit's folder."""
+
+    failure: str | None
+    log: str
+    files: dict[str, str] = Field(default_factory=dict)
+    """The text files that the commands wrote, and where each is kept."""
+    seconds: float = 0
+    sandboxed: bool = True
+    pins: tuple[str, ...] = ()
+    proposal: Recipe | None = None
+    located: dict[str, Reading] = Field(default_factory=dict)
+    """By target name: the places that the result reader pointed at."""
+
+
+class _Form(Record):
+    expires: datetime
+
+
+class Ledger:
+    def __init__(self, out: Path) -> None:
+        self._out = out
+
+    def record(self, approval: Approval) -> None:
+        """A decision that is replayed keeps its first record."""
+        if not (file := self._file(approval, "json")).exists():
+            write_atomic(file, approval.model_copy(update={"seal": _seal(approval)}).model_dump_json(indent=1))
+            self._form(approval.offer.entry).unlink(missing_ok=True)
+
+    def decisions(self, entry: str) -> list[Approval]:
+        """The latest first."""
+        found = (_read(Approval, file) for file in (self._out / "approvals" / entry).glob("*.json"))
+        return sorted((item for item in found if item.offer.entry == entry), key=lambda item: item.at, reverse=True)
+
+    def note_form(self, entry: str, expires: datetime) -> None:
+        write_atomic(self._form(entry), _Form(expires=expires).model_dump_json())
+
+    def form_expiry(self, entry: str) -> datetime | None:
+        """Of a form in the dashboard that nobody has answered."""
+        return _read(_Form, file).expires if (file := self._form(entry)).exists() else None
+
+    def run_folder(self, approval: Approval) -> Path:
+        return self._out / "runs" / f"{approval.offer.entry}-{approval.id}"
+
+    @contextmanager
+    def using(self, approval: Approval) -> Iterator[bool]:
+        """True for the one caller that gets to run it, whatever then becomes of that run."""
+        lock = FileLock(self._file(approval, "lock"))
+        try:
+            lock.acquire(timeout=1)  # `is_running` holds it for an instant
+        except Timeout:
+            yield False
+            return
+        try:
+            if first := not self.is_used(approval):
+                self._file(approval, "used").touch()
+            yield first
+        finally:
+            lock.release()
+
+    def is_used(self, approval: Approval) -> bool:
+        return self._file(approval, "used").exists()
+
+    def is_running(self, approval: Approval) -> bool:
+        try:
+            with FileLock(self._file(approval, "lock"), timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def save_run(self, approval: Approval, run: Run) -> None:
+        write_atomic(self.run_folder(approval) / "run.json", run.model_dump_json(indent=1))
+
+    def run_of(self, approval: Approval) -> Run | None:
+        return _read(Run, file) if (file := self.run_folder(approval) / "run.json").exists() else None
+
+    def _file(self, approval: Approval, suffix: str) -> Path:
+        return self._out / "approvals" / approval.offer.entry / f"{approval.id}.{suffix}"
+
+    def _form(self, entry: str) -> Path:
+        return self._out / "approvals" / entry / "form"
+
+
+def is_sealed(approval: Approval) -> bool:
+    return hmac.compare_digest(approval.seal.encode(), _seal(approval).encode())
+
+
+def _seal(approval: Approval) -> str:
+    return hmac.new(secret().encode(), approval.model_dump_json(exclude={"seal"}).encode(), "sha256").hexdigest()
+
+
+def _read(kind: type[R], file: Path) -> R:
+    try:
+        return kind.model_validate_json(file.read_bytes())
+    except ValidationError as error:
+        raise InputError(f"{file} is damaged. Delete it, and approve the entry again.") from error

@@ -1,0 +1,1 @@
+"""From a repository to the entries of a plan."""

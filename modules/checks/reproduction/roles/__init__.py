@@ -1,0 +1,1 @@
+"""The roles that plan and assist a reproduction."""

@@ -1,0 +1,1 @@
+"""What several checks use. It names none of them."""

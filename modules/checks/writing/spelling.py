@@ -1,0 +1,104 @@
+"""Known misspellings, and slips in the paper's own terms."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from paperaudit.modules.checks.shared.capping import MOST_LISTED
+from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted, prose
+from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Paper
+
+MISSPELLING = Rule("writing", "misspelling", "error", 0.1)
+NEAR_MISS = Rule("writing", "misspelling", "warning", 0.1)
+
+# A part of a compound, a path, an address or a formula is no word.
+_WORD = re.compile(r"(?<![^\s(\[])(?<!- )[A-Za-z][a-z]{3,}(?=[.,;:!?)\]]*(?:\s|$))")
+_ACCEPTED = re.compile(
+    r"homogenous|useab|miniscule|discernab|(?:trans|in)ferrab|cancelation|combatt|imbed|despatch|conveyer"
+    r"|intension|arbitral|astroid|brane|binominal|commutat|digitaliz|crystaliz|euclidian|eduction|rarif|publically"
+)
+"""Variants and terms of art that codespell would correct."""
+_FOREIGN = re.compile(
+    r"\b(?:l[ae]s?|des?|du|et(?! al)|une|qu[ie]|au|est|der|die|das|und|ist|nicht|el|los|del|por|il|di|che|het|een)\b"
+)
+_ENGLISH = re.compile(r"\b(?:the|of|and|to|is|are|for|with|that|we|this|by)\b")
+_TERM_USES = 3
+_SHORTEST_TERM = 8
+_LONGEST_SHORT_WORD = 5
+_VARIANT_LETTERS = re.compile(r"(?<=o)u|(?<=l)l|[ao](?=e)|(?<=g)e|(?<=s)s|(?<=t)t|(?<=met)e(?=r)")
+
+
+def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    uses: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
+    for index, text in prose(paper):
+        for match in () if _is_foreign(text) else _WORD.finditer(text):
+            uses[match[0].lower()].append((index, match))
+    counts = Counter({word: len(places) for word, places in uses.items()})
+    listed = _listed(counts)
+    for word, rights in (_near_misses(counts) | listed).items():
+        used = [right for right in rights if counts[right]]
+        # A word that the authors keep using is their term.
+        if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
+            continue
+        if wrong := [(index, match) for index, match in uses[word] if _is_slip(match, bool(used), counts)]:
+            options = " or ".join(f"“{right}”" for right in used or rights)
+            quotes = [around(anchors, index, match) for index, match in wrong[:MOST_LISTED]]
+            rule, verb = (MISSPELLING, "is") if word in listed else (NEAR_MISS, "seems to be")
+            yield rule.listing(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
+
+
+def _is_foreign(text: str) -> bool:
+    """A sentence in a related language is full of what looks like misspelt English."""
+    return len(_FOREIGN.findall(text)) > len(_ENGLISH.findall(text)) + 1
+
+
+def _is_slip(match: re.Match[str], right_is_used: bool, words: Counter[str]) -> bool:
+    """Names, abbreviations and the halves of a broken word look like slips, and short ones most of all."""
+    word, text = match[0], match.string
+    before, after = text[: match.start()].rstrip().rpartition(" ")[2], text[match.end() :].lstrip().partition(" ")[0]
+    joined = {(before + word).lower(), (word + after.rstrip(".,;:)")).lower()} - {word.lower()}
+    if is_quoted(match) or any(words[whole] for whole in joined):
+        return False
+    if word.islower():
+        return bool(before) and (right_is_used or len(word) > _LONGEST_SHORT_WORD)
+    return len(word) >= _SHORTEST_TERM and (right_is_used or (not before and after != "et"))
+
+
+@cache
+def _dictionary() -> str:
+    """codespell's list of `wrong->right, right,` lines. Importing the package would cost more than reading it."""
+    spec = find_spec("codespell_lib")
+    assert spec and spec.origin, "codespell is a dependency"
+    return Path(spec.origin).with_name("data").joinpath("dictionary.txt").read_text(encoding="utf-8")
+
+
+def _listed(words: Counter[str]) -> dict[str, list[str]]:
+    entries = (line.partition("->") for line in _dictionary().splitlines())
+    found = {wrong: rights.rstrip(",").split(", ") for wrong, _, rights in entries if wrong in words}
+    return {wrong: rights for wrong, rights in found.items() if wrong not in rights and not _ACCEPTED.match(wrong)}
+
+
+def _near_misses(words: Counter[str]) -> dict[str, list[str]]:
+    """Words used once that are a long, frequent word with an inner letter lost, added or swapped."""
+    terms = {word for word, count in words.items() if count >= _TERM_USES and len(word) >= _SHORTEST_TERM}
+    spoilt = {variant: term for term in sorted(terms) for variant in (*_shortened(term), *_swapped(term))}
+    found = {}
+    for word in (word for word, count in words.items() if count == 1 and len(word) >= _SHORTEST_TERM):
+        term = spoilt.get(word) or next((short for short in _shortened(word) if short in terms), None)
+        if term and not re.search(rf"[> ]{word[:-2]}", _dictionary()):  # a correction is a real word, in any form
+            found[word] = [term]
+    return found
+
+
+def _shortened(word: str) -> Iterator[str]:
+    """Prefixes, endings and the letters in which British and American spelling differ are left alone."""
+    return (word[:at] + word[at + 1 :] for at in range(3, len(word) - 3) if not _VARIANT_LETTERS.match(word, at))
+
+
+def _swapped(word: str) -> Iterator[str]:
+    return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(2, len(word) - 3))

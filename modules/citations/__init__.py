@@ -1,1 +1,0 @@
-"""The reference list against the text, and against the catalogues."""

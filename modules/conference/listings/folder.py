@@ -1,0 +1,48 @@
+"""A folder in which each paper is a file, or a folder with the paper and perhaps `code` beside it."""
+
+import re
+from pathlib import Path
+
+from paperaudit.modules.conference.layout import STATE
+from paperaudit.modules.conference.listings.ids import id_from
+from paperaudit.modules.conference.records import Entry
+from paperaudit.modules.core.errors import InputError
+
+_PAPER = re.compile(r"(?!readme\.)(.+?)\.(pdf|md|markdown|tex|zip|tar|tgz|tar\.gz)", re.IGNORECASE | re.DOTALL)
+_CODE = re.compile(r"code(\.(zip|tar|tgz|tar\.gz))?", re.IGNORECASE)
+
+
+def read_papers(folder: Path, out: Path) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+    for path in _listed(folder):
+        if path.is_dir():
+            holds_results = (path / STATE).exists() or path.resolve() in (out.resolve(), out.resolve() / "papers")
+            entry = None if holds_results else _from_folder(path)
+        else:
+            named = _PAPER.fullmatch(path.name)
+            entry = named and Entry(id=id_from(named[1]), paper=str(path))
+        if entry and entries.setdefault(entry.id.casefold(), entry) is not entry:
+            raise InputError(f"{folder}: two papers would have the id {entry.id!r}. Rename one, or write a manifest.")
+    return list(entries.values())
+
+
+def _from_folder(folder: Path) -> Entry:
+    inside = _listed(folder)
+    code = next((str(path) for path in inside if _CODE.fullmatch(path.name)), None)
+    files = [path for path in inside if _PAPER.fullmatch(path.name) and str(path) != code]
+    named = [path for path in inside if path.name.lower().partition(".")[0] == "paper" and path in files]
+    pdfs = [path for path in named or files if path.suffix.lower() == ".pdf"]
+    entry = Entry(id=id_from(folder.name), paper=str(folder), code=code)
+    for choice in (named, named and pdfs):
+        if len(choice) == 1:
+            return entry.model_copy(update={"paper": str(choice[0])})
+    if any(path.suffix.lower() == ".tex" for path in files):  # its PDFs may be figures
+        return entry
+    if len(choice := pdfs or files) == 1:
+        return entry.model_copy(update={"paper": str(choice[0])})
+    problem = f"{folder} holds {'several files that may be the' if files else 'no'} paper. Name it paper.pdf."
+    return entry.model_copy(update={"problem": problem})
+
+
+def _listed(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))

@@ -1,0 +1,112 @@
+"""A CSV file with the columns id, paper, code and revision, as a person or a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from paperaudit.modules.conference.listings.ids import ID_RULE, is_safe
+from paperaudit.modules.conference.records import Entry
+from paperaudit.modules.core.errors import InputError
+
+_COLUMNS = ("id", "paper", "code", "revision")
+_NOTHING = ("", "-", "n/a", "na", "none", "null", "nan")
+_URL = re.compile(r"[a-z][a-z0-9+]*://|git@", re.IGNORECASE)
+_LARGEST_FILE = 50_000_000
+_ROWS_ABOVE_HEADER = 50
+_FAULTS_SHOWN = 5
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def read_manifest(path: Path) -> list[Entry]:
+    header, rows = _table(path)
+    entries: list[Entry] = []
+    first_rows: dict[str, int] = {}
+    faults = []
+    for number, cells in rows:
+        row = dict.fromkeys(_COLUMNS, "") | dict(zip(header, cells, strict=False))
+        if not any(row[name] for name in _COLUMNS) or _names(cells) == header:
+            continue
+        paper_id = unicodedata.normalize("NFC", row["id"])
+        if any(cells[len(header) :]):
+            faults.append(f"row {number} has more cells than the header; put quotes around a value with a separator")
+        elif any("\n" in row[name] for name in _COLUMNS):
+            faults.append(f"row {number} has a line break in a cell; check its quotes")
+        elif not paper_id or not row["paper"]:
+            faults.append(f"row {number} has no {'paper' if paper_id else 'id'}; fill it in or delete the row")
+        elif not is_safe(paper_id):
+            faults.append(f"row {number}: the id {paper_id[:70]!r} cannot name a folder; use {ID_RULE}")
+        elif (first := first_rows.setdefault(paper_id.casefold(), number)) != number:
+            faults.append(f"row {number} repeats the id {paper_id!r} of row {first}; give each paper its own")
+        else:
+            entries.append(_entry(paper_id, row, path.parent))
+    if faults:
+        more = f" And {len(faults) - _FAULTS_SHOWN} more." if len(faults) > _FAULTS_SHOWN else ""
+        raise InputError(f"{path}: {'. '.join(faults[:_FAULTS_SHOWN])}.{more}")
+    return entries
+
+
+def _entry(paper_id: str, row: dict[str, str], base: Path) -> Entry:
+    code, revision = (None if row[name].lower() in _NOTHING else row[name] for name in ("code", "revision"))
+    return Entry(id=paper_id, paper=_located(row["paper"], base), code=code and _located(code, base), revision=revision)
+
+
+def _located(value: str, base: Path) -> str:
+    if _URL.match(value):
+        return value
+    if value.lower().removeprefix("www.").startswith(("github.com/", "gitlab.com/", "arxiv.org/")):
+        return f"https://{value}"
+    path = Path(value.replace("\\", "/"))
+    return str(path.expanduser() if value.startswith("~/") else base / path)
+
+
+def _table(path: Path) -> tuple[list[str], Rows]:
+    """The separator is the one under which some early row names the required columns."""
+    text = _text(path)
+    for separator in ",;\t|":
+        rows = _rows(text, separator, path)
+        for number, cells in islice(rows, _ROWS_ABOVE_HEADER):
+            if {"id", "paper"} <= set(header := _names(cells)):
+                _check_header(header, f"{path}: row {number}")
+                return header, rows
+    raise InputError(f"{path}: no row names the columns `id` and `paper`. Add a header: id,paper,code.")
+
+
+def _check_header(header: list[str], where: str) -> None:
+    """Other columns are the user's own, but one that seems to hold the code must not be passed over in silence."""
+    for name in header:
+        if name in _COLUMNS and header.count(name) > 1:
+            raise InputError(f"{where} names the column `{name}` twice. Remove one.")
+        if "code" not in header and re.search(r"\b(code|repo|repository|github|software)\b", name.replace("_", " ")):
+            raise InputError(f"{where}: rename the column {name!r} to `code`, or add an empty `code` column.")
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [cell.lower() for cell in cells]
+
+
+def _rows(text: str, separator: str, path: Path) -> Rows:
+    """An open quote would swallow the rows below it. It shows by swallowing the empty one that is added, too."""
+    reader = csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, [cell.strip().strip("\u200b\ufeff") for cell in cells]
+    except csv.Error as error:
+        raise InputError(f"{path}: line {reader.line_num}: {error}. Check its quotes.") from error
+    if cells:
+        raise InputError(f"{path}: row {number} opens a quote and never closes it.")
+
+
+def _text(path: Path) -> str:
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise InputError(f"{path} is larger than 50 MB. Give a CSV file that lists the papers.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give a CSV manifest or a folder of papers.") from error
+    except UnicodeError as error:
+        raise InputError(f'{path} is not UTF-8 text. Save the list of papers as "CSV UTF-8".') from error

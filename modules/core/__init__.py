@@ -1,0 +1,1 @@
+"""What every room shares: records, configuration, anchors, numbers, errors and process plumbing."""

@@ -1,0 +1,42 @@
+"""Which model answers, and how much it may be used."""
+
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from paperaudit.modules.core.config.section import Section
+
+Side = Literal["paper", "code", "judge"]
+SIDES: tuple[str, ...] = get_args(Side)
+
+
+class Endpoint(Section):
+    """One model. An override that names no model of its own changes only the keys it gives."""
+
+    name: str | None = None
+    api_base: str | None = None
+    api_key_env: str | None = None
+    context_tokens: PositiveInt | None = None
+    """Unset means DSPy's table of models, or else 128,000."""
+    max_output_tokens: PositiveInt | None = None
+    vision: bool | None = None
+    """Whether it reads images. Unset means: try, and skip if the model refuses."""
+    temperature: NonNegativeFloat | None = None
+    input_price: NonNegativeFloat | None = None
+    """US dollars per million tokens. Unset means DSPy's price table."""
+    output_price: NonNegativeFloat | None = None
+
+
+class ModelConfig(Endpoint):
+    overrides: dict[str, Endpoint] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """By side (`paper`, `code`, `judge`) or by role. A role's own entry wins."""
+    batch: Path | None = None
+    parallel: PositiveInt = 4
+    requests_per_minute: PositiveFloat | None = None
+    timeout_seconds: PositiveFloat = 600
+    retries: NonNegativeInt = 3
+    max_wait_seconds: NonNegativeFloat = 60
+    max_tokens: PositiveInt | None = None
+    """Budget of one run. Stored answers are free."""
+    max_cost: PositiveFloat | None = None

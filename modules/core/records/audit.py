@@ -1,0 +1,69 @@
+"""A whole audit: the shape of `audit.json`."""
+
+from typing import Literal
+
+from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.paper import Figure, Reference, Section, Table
+from paperaudit.modules.core.records.plan import PlanEntry
+from paperaudit.modules.core.records.repo import LeftOut
+from paperaudit.modules.core.records.result import Call, Status
+
+SCHEMA_VERSION = 1
+
+
+class PaperSummary(Record):
+    title: str
+    file: str
+    format: Literal["pdf", "latex", "markdown"]
+    digest: str
+    pages: int
+    sections: tuple[Section, ...]
+    figures: tuple[Figure, ...]
+    tables: tuple[Table, ...]
+    references: tuple[Reference, ...]
+
+
+class CodeSummary(Record):
+    digest: str
+    url: str | None = None
+    commit: str | None = None
+    files: int
+    left_out: tuple[LeftOut, ...] = ()
+
+
+class CheckStatus(Record):
+    name: str
+    level: int
+    status: Status
+    reason: str | None = None
+    notes: tuple[str, ...] = ()
+    dropped: int = 0
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+
+
+class Audit(Record):
+    schema_version: int = SCHEMA_VERSION
+    version: str
+    """The release of paperaudit that wrote it."""
+    paper_id: str
+    paper: PaperSummary
+    code: CodeSummary | None = None
+    checks: tuple[CheckStatus, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Most important first."""
+    claims: tuple[Claim, ...] = ()
+    settings: tuple[SettingRow, ...] = ()
+    negotiation: Negotiation | None = None
+    plan: tuple[PlanEntry, ...] = ()
+    usage: Usage = Usage()
+    calls: tuple[Call, ...] = ()
+    shows_pages: bool = True
+    """Whether `report.html` holds the paper. Kept here, so that no later command puts it back in."""

@@ -1,0 +1,58 @@
+"""Assertions of the paper or the code, and what became of them."""
+
+from typing import Literal
+
+from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
+from paperaudit.modules.core.records.finding import Turn
+
+Category = Literal["algorithm", "model", "loss", "evaluation", "data", "training"]
+Match = Literal["matched", "partial", "mismatch", "unfound", "unchecked"]
+
+
+class Verdict(Record):
+    """One check's word on one claim."""
+
+    claim: str
+    check: str
+    outcome: str
+    """The check's own term, or `unchecked`."""
+    reason: str = ""
+    trace: tuple[Turn, ...] = ()
+
+
+class Claim(Record):
+    id: str
+    origin: Literal["paper", "code"]
+    text: str
+    category: Category | None = None
+    tags: tuple[str, ...] = ()
+    """The checks that should verify it."""
+    central: bool = False
+    """Whether the paper's contribution or headline results rest on it."""
+    outside_source: str | None = None
+    """The outside work that is needed to know what the claim means."""
+    evidence: tuple[Evidence, ...] = ()
+    match: Match = "unchecked"
+    """The code check's verdict."""
+    verdicts: tuple[Verdict, ...] = ()
+
+
+class SettingRow(Record):
+    """One line of the table of stated against used values."""
+
+    name: str
+    stated: str
+    scope: str = ""
+    used: str = ""
+    match: Literal["matched", "mismatch", "unchecked"]
+    reason: str = ""
+    paper: PaperEvidence
+    code: tuple[CodeEvidence, ...] = ()
+
+
+class Negotiation(Record):
+    rounds: int
+    stop_reason: Literal["all_valid", "round_limit", "switched_off"]
+    disputed: tuple[str, ...] = ()
+    """Ids of the claims on which the two sides still disagree."""

@@ -1,0 +1,113 @@
+"""A paper, the same whichever format it was read from."""
+
+from typing import Literal
+
+from paperaudit.modules.core.records.base import Box, Record
+
+Part = Literal["front", "body", "back", "appendix"]
+PassageKind = Literal["title", "heading", "sentence", "caption", "equation", "row", "footnote", "reference", "other"]
+
+
+class Place(Record):
+    """A page and one box per printed line for a PDF; a file and its lines for text input."""
+
+    page: int | None = None
+    boxes: tuple[Box, ...] = ()
+    path: str | None = None
+    line: int | None = None
+    end_line: int | None = None
+
+
+class Passage(Record):
+    """One unbroken run of text: a sentence, a heading, a table row (cells joined by " | "), an equation.
+
+    Superscripts read `10^-3` or `x^(n+1)` and subscripts `β_1`. `other` is text in figures, algorithms,
+    listings and author blocks. A sentence that crosses a page has the place where it starts.
+    """
+
+    text: str
+    kind: PassageKind = "sentence"
+    section: int | None = None
+    """Index into `Paper.sections`."""
+    place: Place = Place()
+
+
+class Section(Record):
+    title: str
+    """Without its numbering."""
+    number: str = ""
+    level: int = 1
+    part: Part = "body"
+
+
+class Figure(Record):
+    number: str
+    """As printed: "3", "IV", "A.1"."""
+    caption: str
+    passage: int
+    """Index into `Paper.passages` of the caption's first passage."""
+    page: int | None = None
+    bbox: Box | None = None
+
+
+class Cell(Record):
+    text: str
+    bold: bool = False
+
+
+class Row(Record):
+    cells: tuple[Cell, ...]
+    """One per column, so that columns line up; empty where a cell is blank or spanned."""
+    passage: int
+
+
+class Table(Figure):
+    rows: tuple[Row, ...] = ()
+
+
+class Equation(Record):
+    number: str | None = None
+    passage: int
+
+
+class Reference(Record):
+    text: str
+    label: str | None = None
+    """The printed number, or the BibTeX key."""
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    venue: str | None = None
+    doi: str | None = None
+    arxiv: str | None = None
+    url: str | None = None
+    passage: int | None = None
+
+
+class Page(Record):
+    number: int
+    width: float
+    height: float
+
+
+class Paper(Record):
+    title: str
+    format: Literal["pdf", "latex", "markdown"]
+    source: str
+    """Absolute path of the PDF or main text file. It is never put in a prompt."""
+    digest: str
+    sections: tuple[Section, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    """All visible text in reading order, without running heads and line numbers."""
+    figures: tuple[Figure, ...] = ()
+    tables: tuple[Table, ...] = ()
+    equations: tuple[Equation, ...] = ()
+    references: tuple[Reference, ...] = ()
+    pages: tuple[Page, ...] = ()
+    hidden: tuple[Passage, ...] = ()
+    """Text that a reader cannot see, such as white or microscopic print. It stays out of prompts."""
+    links: tuple[str, ...] = ()
+    """Targets of the paper's hyperlinks."""
+
+    def part_of(self, passage: Passage) -> Part:
+        return "front" if passage.section is None else self.sections[passage.section].part

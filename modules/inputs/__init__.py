@@ -1,0 +1,1 @@
+"""Files, archives and addresses, read into a `Paper` and a `Repo`."""

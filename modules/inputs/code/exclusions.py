@@ -1,0 +1,104 @@
+"""Which files stay out of a repository's text, and why."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from paperaudit.modules.inputs.code.languages import CODE_LANGUAGES, language_of
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TOOL_FOLDERS = _names(
+    ".git .hg .svn __pycache__ .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache .tox .idea .vscode "
+    "__MACOSX .Rproj.user .quarto .DS_Store"
+)
+_GENERATED_FOLDER = re.compile(r"/(?:_freeze|_book|_site|site_libs|[^/]*_files/libs|[^/]*\.egg-info)$")
+_DEPENDENCY_FOLDERS = frozenset({"node_modules", "site-packages", "renv", "packrat"})
+_SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".docker", ".secrets", "secrets"})
+_DATA = _names(
+    "csv tsv jsonl ndjson arff dat data log out err svg eps ps pgf html htm xml css map lock vocab bpe conll "
+    "conllu fasta fa smi sdf pdb obj ply off geojson graphml gml mtx edgelist smiles scss csl aux toc nav snm blg "
+    "fls fdb_latexmk"
+)
+_BINARY = _names(
+    "png jpg jpeg gif bmp tif tiff webp ico pdf zip gz tgz bz2 xz tar 7z npy npz pkl pickle pt pth ckpt "
+    "safetensors h5 hdf5 mat rds rda rdata parquet feather bin so o a dll exe jar class pyc mp3 mp4 wav avi ttf "
+    "otf woff woff2 xls xlsx doc docx ppt pptx onnx jls jld2 db sqlite"
+)
+_SECRET_NAME = re.compile(
+    r"\.env(?:rc|[._-].*)?|.*\.(?:env|pem|key|p12|pfx|jks|keystore|ppk|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519).*"
+    r"|[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|renviron)|kaggle\.json|token(?:\.txt|\.json)?"
+    r"|(?:.*[._-])?(?:secrets?|credentials?|passwords?|api[_-]?keys?|(?:access|auth|hf)[_-]?token|service[_-]?account)"
+    r"(?:[._-].*)?"
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
+# Each form begins with a literal, which keeps the scan of a whole repository quick.
+_TOKEN = re.compile(
+    r"(?:sk-(?=[\w-]{0,40}\d)[\w-]{32,}|hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,}"
+    r"|AKIA[A-Z0-9]{16}|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})"
+)
+_TOKEN_STARTS = ("sk-", "hf_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "AKIA", "AIza", "xox")
+_ASSIGNED_KEY = re.compile(
+    r"""((?:key|KEY|token|TOKEN|secret|SECRET)["'\]]{0,2} ?[=:] ?["']?)(?=[a-zA-Z]*\d)[A-Za-z0-9]{32,}"""
+)
+_LARGEST_PLAIN_TEXT = 50_000
+_LONGEST_MEAN_LINE = 1_000
+
+
+def is_tool_folder(name: str) -> bool:
+    """Such a folder is not even listed, so that a clone and an export of it read the same."""
+    return name in _TOOL_FOLDERS
+
+
+def folder_reason(folder: Path) -> str | None:
+    if folder.name in _SECRET_FOLDERS:
+        return "secret"
+    if folder.name in _DEPENDENCY_FOLDERS or (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists():
+        return "installed packages"
+    if _GENERATED_FOLDER.search(folder.as_posix()):
+        return "generated"
+    if (folder / "audit.json").exists() and (folder / "findings.parquet").exists():
+        return "an earlier audit"
+    return None
+
+
+def name_reason(path: str) -> str | None:
+    name = PurePosixPath(path.lower())
+    language = language_of(path)
+    if language not in CODE_LANGUAGES and _SECRET_NAME.fullmatch(name.name):
+        return "secret"
+    if name.suffix[1:] in _BINARY or name.name.startswith("._"):
+        return "binary"
+    if name.suffix[1:] in _DATA or name.name in ("package-lock.json", "manifest.toml"):
+        return "data"
+    if language == "latex":
+        return "LaTeX source"
+    return "generated" if name.name.endswith((".min.js", ".bak", ".orig", "~")) else None
+
+
+def text_reason(language: str, text: str) -> str | None:
+    if "\0" in text:
+        return "binary"
+    if _PRIVATE_KEY.search(text):
+        return "secret"
+    if text.startswith("version https://git-lfs"):
+        return "data"
+    if language in ("text", "json") and (len(text) > _LARGEST_PLAIN_TEXT or _is_numbers(text)):
+        return "data"
+    if language == "javascript" and len(text) > _LONGEST_MEAN_LINE * (text.count("\n") + 1):
+        return "generated"
+    return None
+
+
+def masked(text: str) -> str:
+    """The text with access tokens starred out. Lines and columns stay where they were."""
+    if any(start in text for start in _TOKEN_STARTS):
+        text = _TOKEN.sub(lambda m: m[0] if text[m.start() - 1 : m.start()].isalnum() else "*" * len(m[0]), text)
+    return _ASSIGNED_KEY.sub(lambda match: match[1].ljust(len(match[0]), "*"), text)
+
+
+def _is_numbers(text: str) -> bool:
+    head = text[:4_000]
+    return len(head) > 1_000 and sum(map(str.isdigit, head)) > sum(map(str.isalpha, head))

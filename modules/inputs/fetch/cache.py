@@ -1,0 +1,33 @@
+"""Folders under the home that appear whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from paperaudit.modules.core.home import home
+
+
+def cached_folder(kind: str, key: str) -> Path:
+    return (home() / "inputs" / kind / key).resolve()
+
+
+@contextmanager
+def draft_folder() -> Iterator[Path]:
+    """An empty folder, which is removed unless `keep` moves it."""
+    parent = home() / "inputs"
+    parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=parent) as name:
+        draft = Path(name, "content").resolve()
+        draft.mkdir()
+        yield draft
+
+
+def keep(draft: Path, target: Path) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.rename(target)
+    except OSError:
+        if not target.is_dir():  # otherwise another process was first, with the same content
+            raise
+    return target

@@ -1,0 +1,83 @@
+"""A file at a URL that the user gave."""
+
+import hashlib
+import re
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.inputs.fetch.cache import cached_folder, draft_folder, keep
+from paperaudit.modules.inputs.text import MB
+
+if TYPE_CHECKING:
+    import httpx
+
+_SILENCE_SECONDS = 30
+GONE = (404, 410)
+_FORBIDDEN = (401, 403)
+
+
+class GoneError(InputError):
+    """The host answered that it has no such file."""
+
+
+def is_web_address(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def public_form(url: str) -> str:
+    """The address without a user name and password, fit to be stored and shown."""
+    return re.sub(r"(?i)^(https?://)[^/]*@", r"\1", url)
+
+
+def download(url: str, megabytes: int, seconds: int) -> Path:
+    """The file, stored under its content. It is fetched every time, since a draft at one address changes."""
+    import httpx
+
+    shown = public_form(url)
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=min(seconds, _SILENCE_SECONDS)) as response:
+            _check_status(response.status_code, shown)
+            return _store(response, shown, megabytes, time.monotonic() + seconds)
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
+        raise InputError(f"{shown} is not a valid web address. Check its spelling.") from error
+    except httpx.HTTPError as error:
+        raise UnavailableError(f"{shown} could not be reached ({type(error).__name__}). Try again later.") from error
+
+
+def status_of(url: str) -> int:
+    """The status of a page, whose body is not read."""
+    import httpx
+
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=_SILENCE_SECONDS) as response:
+            return response.status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise UnavailableError(f"{public_form(url)} could not be reached. Try again later.") from error
+
+
+def _check_status(status: int, shown: str) -> None:
+    if status in GONE:
+        raise GoneError(f"{shown} does not exist (HTTP {status}). Check the address.")
+    if status in _FORBIDDEN:
+        raise InputError(f"{shown} refuses access (HTTP {status}). Download it in a browser and give the file.")
+    if status != 200:
+        raise UnavailableError(f"{shown} answered HTTP {status}. Try again later.")
+
+
+def _store(response: "httpx.Response", shown: str, megabytes: int, deadline: float) -> Path:
+    name = re.sub(r"[^\w.-]", "_", response.url.path.rpartition("/")[2], flags=re.ASCII)[-100:].strip(".") or "download"
+    declared = response.headers.get("content-length", "")
+    hasher, size = hashlib.sha256(name.encode()), 0
+    with draft_folder() as draft:
+        with (draft / name).open("wb") as file:
+            for chunk in response.iter_bytes():
+                size += len(chunk)
+                if max(size, int(declared) if declared.isdecimal() else 0) > megabytes * MB:
+                    raise InputError(f"{shown} is over {megabytes} MB. Raise that limit under limits if it is meant.")
+                if time.monotonic() > deadline:
+                    raise UnavailableError(f"{shown} is too slow. Download it yourself, or raise limits.read_seconds.")
+                hasher.update(chunk)
+                file.write(chunk)
+        return keep(draft, cached_folder("downloads", hasher.hexdigest())) / name

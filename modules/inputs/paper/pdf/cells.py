@@ -1,0 +1,114 @@
+"""The lines of a table as rows and columns."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from paperaudit.modules.core.records.base import Box
+from paperaudit.modules.core.records.paper import Cell
+from paperaudit.modules.inputs.paper.pdf.boxes import union
+from paperaudit.modules.inputs.paper.pdf.lines import Line, line_of
+from paperaudit.modules.inputs.paper.pdf.sheets import Run
+
+_CELL_GAP = 0.62
+_NUMBER = re.compile(r"[-−+]?\.?\d")
+_Span = tuple[float, float]
+
+
+class GridRow(NamedTuple):
+    cells: tuple[Cell, ...]
+    box: Box
+
+
+def grid(lines: list[Line]) -> list[GridRow]:
+    rows = _rows(drawn := [cell for line in lines for cell in split_cells(line)])
+    columns = _columns(rows)
+    return [GridRow(_aligned(row, columns), union(cell.box for cell in row)) for row in _unwrapped(rows, drawn)]
+
+
+def _unwrapped(rows: list[list[Line]], drawn: list[Line]) -> list[list[Line]]:
+    """A label's further lines join its row. They are told from a subheading by being drawn before the next cell."""
+    following = dict(pairwise(drawn))
+    joined = rows[:1]
+    for above, row in pairwise(rows):
+        label = above[0]
+        if len(joined[-1]) > 1 and row == [following.get(label)] and row[0].follows(label, 1.5 * label.size):
+            joined[-1] = [*joined[-1], *row]
+        else:
+            joined.append(row)
+    return joined
+
+
+def split_cells(line: Line) -> list[Line]:
+    groups: list[list[Run]] = [[]]
+    right = line.runs[0].right
+    for run in line.runs:
+        if run.left - right > _CELL_GAP * line.size and "±" not in (run.text[0], groups[-1][-1].text[-1]):
+            groups.append([])
+        groups[-1].append(run)
+        right = max(right, run.right)
+    return [line_of(group, line.page) for group in groups]
+
+
+def _rows(cells: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for cell in sorted(cells, key=lambda cell: cell.base):
+        if not rows or cell.base - rows[-1][0].base > 0.4 * cell.size:
+            rows.append([])
+        rows[-1].append(cell)
+    return [sorted(row, key=lambda cell: cell.left) for row in rows]
+
+
+def _columns(rows: list[list[Line]]) -> list[_Span]:
+    """The fullest rows set the columns. A cell that reaches over several is a spanning head, and changes none."""
+    columns: list[_Span] = []
+    alike = Counter(map(len, rows))
+    for row in sorted(rows, key=lambda row: (alike[len(row)] == 1, -len(row))):
+        for cell in row:
+            touched = [at for at, column in enumerate(columns) if _shared(column, cell) > 0]
+            if not touched:
+                between = columns and columns[0][1] < cell.left and cell.right < columns[-1][0]
+                if not between or sum(any(_shared((cell.left, cell.right), c) > 0 for c in r) for r in rows) > 2:
+                    columns = sorted([*columns, (cell.left, cell.right)])
+            elif len(touched) == 1 and len(row) > len(columns) / 2:
+                left, right = columns[touched[0]]
+                columns[touched[0]] = min(left, cell.left), max(right, cell.right)
+    return columns
+
+
+def _shared(column: _Span, cell: Line) -> float:
+    return min(column[1], cell.right) - max(column[0], cell.left)
+
+
+def _aligned(row: list[Line], columns: list[_Span]) -> tuple[Cell, ...]:
+    placed: list[list[Line]] = [[] for _ in columns]
+    for cell in row:
+        shares = [_shared(column, cell) for column in columns]
+        touched = [at for at, share in enumerate(shares) if share > 0] or [shares.index(max(shares))]
+        crowded = _numbers(cell) if len(touched) > 1 else []
+        for at, part in zip(touched, crowded if len(crowded) == len(touched) else [cell], strict=False):
+            placed[at].append(part)
+    return tuple(map(_cell, placed))
+
+
+def _numbers(cell: Line) -> list[Line]:
+    """In a tight table no more than a space parts one number from the next."""
+    groups: list[list[Run]] = []
+    right = 0.0
+    for run in cell.runs:
+        for at, word in enumerate(run.text.split()):
+            apart = at or run.left - right > 0.15 * cell.size
+            if not groups or (apart and _NUMBER.match(word) and groups[-1][-1].text[-1] not in "±=,/(×"):
+                groups.append([])
+            groups[-1].append(replace(run, text=word))
+        right = run.right
+    return [line_of(group, cell.page) for group in groups] if _NUMBER.match(cell.text) else []
+
+
+def _cell(parts: list[Line]) -> Cell:
+    """A cell is bold if its first number is, or lacking one its first word."""
+    runs = [run for part in parts for run in part.runs]
+    marked = [run for run in runs if re.search(r"\d", run.text)] or runs
+    return Cell(text=" ".join(part.text for part in parts), bold=bool(marked) and marked[0].face.bold)

@@ -1,1 +1,0 @@
-"""Claims about other work, against sources that were fetched."""

@@ -1,1 +1,0 @@
-"""Level 3: plan the experiments, run those that a person approves in a sandbox, and compare the numbers."""

@@ -1,0 +1,1 @@
+"""Approved experiments, run in a sandbox."""

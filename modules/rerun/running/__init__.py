@@ -1,0 +1,1 @@
+"""An approved entry, run within its grant."""

@@ -1,0 +1,1 @@
+"""The audit folder, its reports, and what people decide about findings."""

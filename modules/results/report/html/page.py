@@ -1,0 +1,69 @@
+"""The page itself: a summary, and the paper, code and findings side by side."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+from typing import Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.plan import funnel
+from paperaudit.modules.inputs.paper.pdf.boxes import union
+from paperaudit.modules.results.report import wording
+from paperaudit.modules.results.report.html.listings import listings
+from paperaudit.modules.results.report.html.marks import highlights, segments
+from paperaudit.modules.results.report.html.maths import listed, prose, scripts
+from paperaudit.modules.results.report.html.pages import Sheet
+
+Action = Literal["decide", "contest"]
+_ASSETS = Path(__file__).parent / "assets"
+
+
+def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequence[Action] = ()) -> str:
+    """With no sheets the paper is shown as text, and with None not at all. `actions` are what a server offers."""
+    audit, paper = bundle.audit, bundle.paper
+    script = (_ASSETS / "report.js").read_text(encoding="utf-8")
+    return (
+        _templates()
+        .get_template("report.html.j2")
+        .render(
+            audit=audit,
+            paper=paper,
+            sheets=sheets,
+            highlights=highlights(paper, sheets, audit.findings) if sheets else {},
+            segments=segments(paper, audit.findings) if sheets is not None and not sheets else [],
+            listings=listings(bundle.repo, audit.findings),
+            levels={check.name: check.level for check in audit.checks},
+            funnel=funnel(audit.plan),
+            actions=actions,
+            style=Markup((_ASSETS / "report.css").read_text(encoding="utf-8")),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
+    )
+    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts, "union": union}
+    templates.globals["wording"] = wording
+    return templates
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.1f}"
+    return wording.visible(value) if type(value) is str else value

@@ -1,0 +1,70 @@
+"""`report.md`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, LogEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.plan import PlanEntry, funnel
+from paperaudit.modules.results.report import wording
+
+# A mention (@name) and a bare address would become links where the report is pasted.
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
+
+
+def markdown_report(audit: Audit) -> str:
+    blocks = [f"# Audit of “{_text(audit.paper.title)}”"]
+    blocks.append(
+        f"{wording.tally(audit.findings)}. An error means that the check is sure. A warning needs a person to look."
+    )
+    checks = [(check.name, check.status, " ".join((check.reason or "", *check.notes))) for check in audit.checks]
+    blocks += _table("What was checked", ("Check", "Status", "Details"), checks)
+    blocks += ["## Findings"] if audit.findings else []
+    for number, finding in enumerate(audit.findings, 1):
+        blocks += _finding(number, finding)
+    settings = [(row.name, row.scope, row.stated, row.used, row.match, row.reason) for row in audit.settings]
+    blocks += _table("Stated and used settings", ("Setting", "For", "Stated", "Used", "Result", "Why"), settings)
+    claims = [
+        (c.text, c.origin, ", ".join(f"{v.check}: {v.outcome}" for v in c.verdicts) or c.match) for c in audit.claims
+    ]
+    blocks += _table("Claims", ("Claim", "From", "Verdicts"), claims)
+    plan = [(entry.id, entry.title, entry.priority, entry.state, _outcome(entry)) for entry in audit.plan]
+    blocks += _table("Reproduction plan", ("Id", "Experiment", "Priority", "State", "Details"), plan)
+    blocks += [wording.progress(funnel(audit.plan))] if audit.plan else []
+    blocks += ["## Cost", _text(wording.spending(audit.usage))]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _finding(number: int, finding: Finding) -> Iterator[str]:
+    yield f"### {number}. {finding.severity.capitalize()}: {_text(wording.kind(finding))} (`{finding.id}`)"
+    yield _text(finding.observation)
+    yield from map(_evidence, finding.evidence)
+    yield f"**Fix:** {_text(finding.suggestion)}"
+    if finding.decision:
+        yield f"**Decision:** {finding.decision.verdict}. {_text(finding.decision.note)}".rstrip()
+
+
+def _outcome(entry: PlanEntry) -> str:
+    if entry.outcome is None:
+        return entry.reason
+    compared = [f"{item.target}: {item.verdict or 'no verdict'}. {item.reason}" for item in entry.outcome.comparisons]
+    return " ".join([entry.reason, *compared, "" if entry.outcome.sandboxed else "Run without a sandbox."])
+
+
+def _evidence(item: Evidence) -> str:
+    place, quote = _text(wording.place(item)), wording.visible(wording.quote(item))
+    if isinstance(item, CodeEvidence | LogEvidence):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", quote))])
+        return f"{place}{' (context)' if getattr(item, 'role', None) else ''}\n\n{fence}\n{quote}\n{fence}"
+    return f"> {place}: “{_text(quote)}”" if quote else f"> {place}"
+
+
+def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    body = [[_text(cell) for cell in row] for row in rows]
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body)]
+    return [f"## {title}", "\n".join(lines)] if body else []
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", wording.one_line(text))

@@ -1,1 +1,0 @@
-"""DSPy signatures, one file per role."""

@@ -1,0 +1,1 @@
+"""What lies outside the machine: models and catalogues."""

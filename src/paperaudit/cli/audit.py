@@ -1,0 +1,75 @@
+"""`audit`: every check, as a Prefect flow."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import typer
+
+from paperaudit.cli import options
+
+if TYPE_CHECKING:
+    from paperaudit.modules.pipeline.request import Request
+
+app = typer.Typer()
+
+
+@app.command()
+def audit(
+    paper: options.Paper,
+    code: options.Code = None,
+    revision: options.Revision = None,
+    subfolder: options.Subfolder = None,
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    batch: options.Batch = None,
+    online: options.Online = False,
+    out: options.Out = options.DEFAULT_OUT,
+    config_file: options.ConfigFile = None,
+    checks: options.Checks = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    dry_run: options.DryRun = False,
+    no_pages: options.NoPages = False,
+    fail_on: options.FailOn = options.Threshold.never,
+) -> None:
+    """Run all checks, and write the report, the tables and the reproduction plan."""
+    from paperaudit.modules.pipeline.request import Request
+    from paperaudit.modules.results.report.terminal import print_summary
+
+    config = options.build_config(
+        config_file,
+        checks=checks,
+        model=model,
+        api_base=api_base,
+        batch=batch,
+        online=online,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+        no_pages=no_pages,
+    )
+    request = Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config, out=out)
+    if dry_run:
+        _print_estimate(request)
+        return
+    from paperaudit.flows.audit import run_audit
+
+    options.show_progress()
+    result = run_audit(request)
+    print_summary(result)
+    print(f"Report: {out / 'report.html'}")
+    status = options.exit_code(result, fail_on)
+    if status == options.WAITING and config.model.batch:
+        print(options.batch_advice(config.model.batch), file=sys.stderr)
+    raise typer.Exit(status)
+
+
+def _print_estimate(request: "Request") -> None:
+    from paperaudit.modules.pipeline.estimate import estimate_steps, total_of
+    from paperaudit.modules.pipeline.inputs import read_isolated
+
+    steps = estimate_steps(request, *read_isolated(request))
+    print(f"{'Step':<20}{'Tokens in':>12}{'Tokens out':>12}{'US dollars':>12}")
+    for name, usage in (*steps.items(), ("Total", total_of(steps.values()))):
+        cost = "unknown" if usage.cost is None else f"{usage.cost:.2f}"
+        print(f"{name:<20}{usage.input_tokens:>12,}{usage.output_tokens:>12,}{cost:>12}")
+    print("An estimate, at four characters a token and without a model's hidden reasoning. Nothing was sent.")

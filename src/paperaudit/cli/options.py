@@ -1,0 +1,112 @@
+"""Options that several commands share, and exit codes."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from paperaudit.modules.core.errors import InputError
+
+if TYPE_CHECKING:
+    from paperaudit.modules.core.config.root import Config
+    from paperaudit.modules.core.records.audit import Audit
+    from paperaudit.modules.core.records.finding import Finding
+
+DONE, FINDINGS, BAD_INPUT, WAITING, FAILED = range(5)
+
+
+class Threshold(StrEnum):
+    error = "error"
+    warning = "warning"
+    never = "never"
+
+
+class Form(StrEnum):
+    text = "text"
+    json = "json"
+
+
+def _folder_of(path: Path) -> Path:
+    """People give the report, or audit.json, and mean its folder."""
+    return path.parent if path.is_file() and path.name in ("report.html", "report.md", "audit.json") else path
+
+
+Folder = Annotated[Path, typer.Argument(callback=_folder_of, metavar="DIR", help="The --out folder of an audit.")]
+Format = Annotated[Form, typer.Option("--format", case_sensitive=False, help="What to print.")]
+Paper = Annotated[str, typer.Argument(help="A PDF, LaTeX (file, folder or archive) or Markdown paper, or its URL.")]
+Code = Annotated[str | None, typer.Option("--code", help="The code: a folder, an archive or a git URL.")]
+Revision = Annotated[str | None, typer.Option("--revision", help="The branch, tag or commit of a git URL.")]
+Subfolder = Annotated[str | None, typer.Option("--subfolder", help="Read only this folder of the code.")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", help="A YAML file that overrides the default pipeline.")]
+Checks = Annotated[str | None, typer.Option("--checks", help="Run only these, such as code,theory.")]
+Model = Annotated[str | None, typer.Option("--model", help="A DSPy model string. Paper and code are sent to it.")]
+ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's address, for a server of your own.")]
+Batch = Annotated[Path | None, typer.Option("--batch", help="Write requests to this folder and read answers there.")]
+Online = Annotated[bool, typer.Option("--online", help="Allow reference lookups and web searches.")]
+MaxTokens = Annotated[int | None, typer.Option("--max-tokens", help="Stop before using more tokens than this.")]
+MaxCost = Annotated[float | None, typer.Option("--max-cost", help="Stop before spending more US dollars than this.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate tokens and cost, and send nothing.")]
+NoPages = Annotated[bool, typer.Option("--no-pages", help="Keep the paper out of report.html, for publishing.")]
+Out = Annotated[Path, typer.Option("--out", help="The folder for the results.")]
+FailOn = Annotated[Threshold, typer.Option("--fail-on", help="Exit with 1 on findings of this severity or above.")]
+DEFAULT_OUT = Path("paperaudit-out")
+
+
+def build_config(
+    path: Path | None = None,
+    *,
+    checks: str | None = None,
+    model: str | None = None,
+    api_base: str | None = None,
+    batch: Path | None = None,
+    online: bool = False,
+    max_tokens: int | None = None,
+    max_cost: float | None = None,
+    no_pages: bool = False,
+) -> "Config":
+    from paperaudit.modules.pipeline.config import load_config
+
+    names = None if checks is None else checks.lower().replace(",", " ").split()
+    if names == []:
+        raise InputError("--checks is empty. Name at least one, such as --checks code.")
+    endpoint = {"name": model, "api_base": api_base, "batch": batch and batch.absolute()}
+    budget = {"max_tokens": max_tokens, "max_cost": max_cost}
+    report = {"pages": False} if no_pages else None
+    config = load_config(
+        path, {"checks": names, "online": online or None, "model": endpoint | budget, "report": report}
+    )
+    if config.model.name is None and (batch or api_base):
+        raise InputError("--batch and --api-base need a model's name. Give --model too.")
+    return config
+
+
+def exit_code(audit: "Audit", fail_on: str) -> int:
+    statuses = {check.status for check in audit.checks}
+    if "pending" in statuses:
+        return WAITING
+    if "failed" in statuses:
+        return FAILED
+    return FINDINGS if fails(audit.findings, fail_on) else DONE
+
+
+def fails(findings: "Iterable[Finding]", fail_on: str) -> bool:
+    from paperaudit.modules.results.report.wording import rejected
+
+    failing = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
+    return any(finding.severity in failing and not rejected(finding) for finding in findings)
+
+
+def show_progress() -> None:
+    """Our own progress lines go to stderr. Prefect's and DSPy's logs do not."""
+    import logging
+
+    log = logging.getLogger("paperaudit")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+
+
+def batch_advice(folder: Path) -> str:
+    return f"Send {folder}/requests*.jsonl to the model, save the results there as answers*.jsonl, and run this again."

@@ -1,0 +1,171 @@
+from statistics import fmean
+
+import pytest
+from builders import make_context, make_paper
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paperaudit.modules.checks import consistency, statistics, writing
+from paperaudit.modules.checks.shared.mentions import mentions
+from paperaudit.modules.core.records.paper import Cell, Equation, Figure, Passage, Row, Table
+
+SCORES = [
+    "Method | North | South | East | Avg.",
+    "Tables | 61.0 | 72.0 | 50.0 | 61.0",
+    "Harmonic | 70.2 | 71.4 | 60.3 | 67.3",
+    "Linear | 65.0 | 66.0 | 67.0 | 66.0",
+    "Ours | 80.4 | 69.1 | 75.5 | 75.0",
+]
+
+
+def findings(paper):
+    return consistency.rules(make_context(paper)).findings
+
+
+def with_table(lines, sentence="Table 1 has the scores.", caption="Table 1: Scores."):
+    """A cell that starts with * is bold."""
+    rows = tuple(
+        Row(
+            cells=tuple(Cell(text=text.lstrip("*"), bold=text.startswith("*")) for text in line.split(" | ")),
+            passage=at,
+        )
+        for at, line in enumerate(lines, 2)
+    )
+    passages = [Passage(text=line.replace("*", ""), kind="row") for line in lines]
+    table = Table(number="1", caption=caption, passage=1, rows=rows)
+    return make_paper(sentence, Passage(text=caption, kind="caption"), *passages, tables=(table,))
+
+
+def with_figures(numbers, *sentences):
+    captions = [Passage(text=f"Figure {number}: A tide.", kind="caption") for number in numbers]
+    figures = tuple(Figure(number=number, caption="A tide.", passage=at) for at, number in enumerate(numbers))
+    return make_paper(*captions, *sentences, figures=figures)
+
+
+def edited(**changes):
+    text = "\n".join(SCORES)
+    for old, new in changes.values():
+        text = text.replace(old, new, 1)
+    return text.splitlines()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See Figs. 1–3.",
+        "See Figures 1, 2 and 3.",
+        "See Figure 1 - Figure 3.",
+        "See Fig. 1 to Fig. 3.",
+        "See figure 1a, Fig. 2(b) and Fig.3.",
+        "See Figures 1–3, and Figure 7 of Marsh et al.",
+        "See Figures 1–3, and Supplementary Figure 9.",
+        "See Figures 1–3 and Figure S2.",
+    ],
+)
+def test_every_way_of_mentioning_figures_counts(text):
+    assert findings(with_figures("123", text)) == ()
+
+
+def test_a_named_series_is_mentioned_and_named_as_printed():
+    numbers = ["Extended Data 1", "Extended Data 2"]
+    assert findings(with_figures(numbers, "See Extended Data Figs. 1–2.")) == ()
+    (finding,) = findings(with_figures(numbers, "See Extended Data Fig. 1."))
+    assert finding.observation == "The text never refers by number to Extended Data Figure 2."
+
+
+def test_many_unmentioned_figures_are_counted_and_not_all_named():
+    (finding,) = findings(with_figures([str(number) for number in range(1, 31)], "See Figure 1."))
+    assert finding.observation.endswith("Figure 8, Figure 9 and 21 more.")
+
+
+def test_missing_and_unmentioned_figures():
+    missing, alone = findings(with_figures("12", "See Figure 1 and Figure 5."))
+    assert (missing.rule, missing.subject) == ("missing-target", "Figure 5")
+    assert (alone.rule, alone.evidence[0].quote) == ("unmentioned-float", "Figure 2: A tide.")
+
+
+def test_a_gap_in_the_numbering_is_blamed_on_the_reader():
+    assert findings(with_figures("13", "See Figures 1, 2 and 3.")) == ()
+
+
+def test_a_missing_equation():
+    equation, numbered = Passage(text="h = a t (1)", kind="equation"), (Equation(number="1", passage=0),)
+    (finding,) = findings(make_paper(equation, "Eq. (1) leads to Eq. (4).", equations=numbered))
+    assert finding.subject == "Equation 4"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("We see a 30% improvement (from 50.0 to 60.0).", "20.0%"),
+        ("It rises by 4.5 points (71.0 vs. 68.5).", "2.5"),
+        ("It held at 12 of 48 gauges (40%).", "is 25%"),
+        ("We see a 20% improvement (from 50.0 to 60.0).", None),
+        ("We see a 10% improvement (from 0.50 to 0.60).", None),
+        ("We see a 50% reduction in error, from 90.0 to 95.0.", None),
+        ("It held at 1,200 of 4,800 gauges (25%).", None),
+    ],
+)
+def test_a_gain_is_wrong_only_if_no_reading_gives_it(text, said):
+    assert [said in finding.observation for finding in findings(make_paper(text))] == ([True] if said else [])
+
+
+def test_a_wrong_average_is_found_by_row_and_by_column():
+    lines = edited(average=("75.0", "77.0"))
+    turned = [" | ".join(cells) for cells in zip(*(line.split(" | ") for line in lines), strict=True)]
+    for table in (lines, turned):
+        (finding,) = findings(with_table(table))
+        assert "Ours: the 3 values average 75.0, but the table gives 77.0" in finding.observation
+
+
+def test_an_average_that_few_rows_obey_may_be_weighted():
+    assert findings(with_table(edited(one=("75.0", "77.0"), two=("67.3", "68.8")))) == ()
+
+
+@pytest.mark.parametrize(("number", "count"), [("80.9", 1), ("80.4", 0), ("about 80.9", 0), ("12.5", 0)])
+def test_a_number_copied_from_a_named_row(number, count):
+    found = findings(with_table(SCORES, f"In Table 1, Ours reaches {number} in the north."))
+    assert [finding.evidence[1].quote for finding in found] == SCORES[4:] * count
+
+
+def test_bold_that_is_not_the_best():
+    best = {"north": ("80.4", "*80.4"), "east": ("75.5", "*75.5"), "mean": ("75.0", "*75.0")}
+    assert findings(with_table(edited(**best, south=("72.0", "*72.0")))) == ()
+    lines = edited(**best, south=("71.4", "*71.4"))
+    assert [(one.rule, one.subject) for one in findings(with_table(lines))] == [("bold-not-best", "71.4")]
+    assert findings(with_table(lines, caption="Table 1: Bold is significant.")) == ()
+    assert findings(with_table(edited(**best, south=("69.1", "*69.1")))) == ()  # a whole row, highlighted
+
+
+@given(st.lists(st.lists(st.floats(0, 100), min_size=3, max_size=3), min_size=4, max_size=8), st.integers(0, 3))
+def test_rounding_never_makes_an_average_wrong(rows, decimals):
+    lines = [" | ".join(["A", *(f"{value:.{decimals}f}" for value in (*row, fmean(row)))]) for row in rows]
+    assert findings(with_table([SCORES[0], *lines])) == ()
+
+
+@given(st.floats(1, 99), st.floats(1, 99), st.integers(0, 2))
+def test_rounding_never_makes_a_gain_wrong(old, new, decimals):
+    text = f"It is a {abs(new / old - 1) * 100:.1f}% gain (from {old:.{decimals}f} to {new:.{decimals}f})."
+    assert findings(make_paper(text)) == ()
+
+
+@given(st.integers(1, 40), st.integers(1, 20), st.sampled_from(["-", "–", " to ", " - Table "]))
+def test_a_range_covers_all_its_tables(first, more, join):
+    (mention,) = mentions(0, f"See Table {first}{join}{first + more}.")
+    assert mention.possible == set(map(str, range(first, first + more + 1)))
+
+
+PIECES = st.sampled_from(
+    [
+        *("Table 1", "Figs. ", "Eq. (", "from ", " to ", "by ", "% gain ", " of ", "the ", "??", "Ours ", "95% CI "),
+        *("t(", "F(1, ", "r(", ") = ", ", p < ", "0", "1", "0.00", "999999999", ".", ",", "(", ")", "[", "−", " ", "%"),
+    ]
+)
+
+
+@given(st.lists(PIECES, min_size=1, max_size=40).map("".join), st.lists(PIECES, min_size=5, max_size=5))
+def test_any_text_gives_only_quotes_that_are_in_it(text, cells):
+    paper = with_table([*SCORES, " | ".join(cells)], text)
+    whole = " ".join(" ".join(passage.text for passage in paper.passages).split())
+    found = [one for check in (writing, consistency, statistics) for one in check.rules(make_context(paper)).findings]
+    assert all(item.quote in whole for one in found for item in one.evidence)

@@ -1,0 +1,203 @@
+import json
+import threading
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from audits import stored_bundle, stored_finding
+from browser import chromium
+from builders import DATA
+from playwright.sync_api import expect
+
+import paperaudit
+from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence, UrlEvidence
+from paperaudit.modules.core.records.finding import Turn
+from paperaudit.modules.pipeline import run
+from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.results.report.viewer import Viewer
+
+SAMPLE = DATA / "sample"
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with chromium() as page:
+        yield page
+
+
+@pytest.fixture
+def page(tab):
+    errors = []
+    page = tab.context.browser.new_page(viewport={"width": 1500, "height": 900})
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield page
+    page.close()
+    assert errors == []
+
+
+def published(folder, paper="paper.pdf", **config):
+    request = Request(paper=str(SAMPLE / paper), code=str(SAMPLE / "code"), config=load_config(overrides=config))
+    return publish(run.check(request), folder).audit
+
+
+def about(audit, words):
+    return next(finding for finding in audit.findings if words in finding.observation.lower())
+
+
+@contextmanager
+def viewing(folder, contest=None):
+    viewer = Viewer(folder, 0, contest)
+    thread = threading.Thread(target=viewer.serve)
+    thread.start()
+    try:
+        yield viewer.url
+    finally:
+        viewer.stop()
+        thread.join()
+
+
+def test_no_checks_name_breaks_across_lines(page, tmp_path):
+    published(tmp_path)
+    page.set_viewport_size({"width": 600, "height": 900})
+    page.goto((tmp_path / "report.html").as_uri())
+    lines = "cell => { const text = new Range(); text.selectNodeContents(cell); return text.getClientRects().length }"
+    assert page.get_by_role("cell", name="reproduction", exact=True).evaluate(lines) == 1
+
+
+@pytest.mark.parametrize("paper", ["paper.pdf", "latex/paper.tex"])
+def test_a_click_in_any_panel_moves_the_others(page, tmp_path, paper):
+    audit = published(tmp_path, paper)
+    rate, epochs = about(audit, "learning rate"), about(audit, "epochs")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url.partition(":")[0]))
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("#summary")).to_contain_text("What was and was not checked")
+
+    page.click(f".top > a[href='#f-{rate.id}']:not(.badge)")
+    expect(page.locator("#paper .current").first).to_be_in_viewport()
+    expect(page.locator("#code .current:not(.context)").first).to_contain_text("0.1")
+
+    page.locator(f"#code [data-marks*='{epochs.id}']:not(.context)").first.click()
+    expect(page.locator(".finding.current")).to_have_attribute("data-id", epochs.id)
+    expect(page.locator("#paper .current").first).to_be_in_viewport()
+
+    light = page.locator(f"#paper [data-marks*='{rate.id}']").first
+    light.scroll_into_view_if_needed()
+    (light.locator("rect").first if paper.endswith("pdf") else light).click(force=True)
+    expect(page.locator(".finding.current")).to_have_attribute("data-id", rate.id)
+    assert page.url.endswith(f"#f-{rate.id}")
+    assert set(requests) <= {"file", "blob", "data"}
+
+
+def test_pages_are_drawn_and_their_text_can_be_selected(page, tmp_path):
+    published(tmp_path)
+    page.goto((tmp_path / "report.html").as_uri() + "#findings")
+    page.locator("#page-1").scroll_into_view_if_needed()
+    expect(page.locator("#page-1 img")).not_to_have_js_property("naturalWidth", 0)
+    page.locator("#page-1 .words text", has_text="Abstract").dblclick()
+    assert page.evaluate("getSelection().toString()").strip() == "Abstract"
+
+
+def test_filters_search_keys_and_links(page, tmp_path):
+    audit = published(tmp_path)
+    listed, current = page.locator(".finding:visible"), page.locator(".finding.current")
+    page.goto((tmp_path / "report.html").as_uri() + f"#f-{audit.findings[1].id}")
+    for key, index in (("j", 2), ("k", 1), ("k", 0), ("k", 0)):
+        page.keyboard.press(key)
+        expect(current).to_have_attribute("data-id", audit.findings[index].id)
+    for name, value, kept in (
+        ("check", "writing", lambda finding: finding.check == "writing"),
+        ("level", "level 2", lambda finding: finding.check == "code"),
+        ("type", "conflict", lambda finding: finding.type == "conflict"),
+        ("severity", "error", lambda finding: finding.severity == "error"),
+    ):
+        page.select_option(f"[name={name}]", value)
+        expect(listed).to_have_count(sum(map(kept, audit.findings)))
+        page.select_option(f"[name={name}]", "")
+    page.locator("#shown").click()
+    page.keyboard.press("/")
+    page.keyboard.type("SEPERATE")
+    expect(listed).to_have_count(1)
+    expect(page.locator("#paper .pin:visible")).to_have_count(1)
+
+
+def test_a_narrow_screen_shows_one_panel_at_a_time(page, tmp_path):
+    finding = about(published(tmp_path), "learning rate")
+    page.set_viewport_size({"width": 380, "height": 700})
+    page.goto((tmp_path / "report.html").as_uri() + f"#f-{finding.id}")
+    expect(page.locator(".panel:visible")).to_have_id("list")
+    page.click("[data-tab=paper]")
+    expect(page.locator("#paper .current").first).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+def test_markup_stays_text(page, tmp_path):
+    markup = "</script></textarea>\"'><img src=x onerror=alert(1)><b id=injected>{{7*7}}"
+    evidence = (
+        PaperEvidence(page=1, quote=markup),
+        CodeEvidence(path=markup, line=1, end_line=1, quote=markup),
+        UrlEvidence(url="javascript:alert(1)"),
+    )
+    texts = {"observation": f"{markup} `{markup}` x^({markup})", "suggestion": markup, "evidence": evidence}
+    bundle = stored_bundle(
+        sentence=markup, findings=(stored_finding(**texts, trace=(Turn(speaker=markup, text=markup),)),)
+    )
+    titled = bundle.audit.model_copy(update={"paper": bundle.audit.paper.model_copy(update={"title": markup})})
+    publish(bundle.model_copy(update={"audit": titled}), tmp_path)
+    page.goto((tmp_path / "report.html").as_uri() + "#findings")
+    for place in ("h1", "#paper mark", ".why", "blockquote"):
+        expect(page.locator(place)).to_contain_text(markup)
+    expect(page.locator("#injected, img, [href^=javascript]")).to_have_count(0)
+
+
+def test_decisions_are_saved_and_survive_a_rerun(page, tmp_path):
+    first, second = published(tmp_path).findings[:2]
+    with viewing(tmp_path) as url:
+        page.goto(f"{url}#f-{first.id}")
+        page.fill(".current textarea", "Meant <b>so</b>")
+        page.click(".current [data-verdict=reject]")
+        expect(page.locator(".finding.current")).to_have_attribute("data-decision", "reject")
+        page.keyboard.press("j")
+        page.keyboard.press("a")
+        expect(page.locator(".finding.current")).to_have_attribute("data-decision", "accept")
+        page.reload()
+        expect(page.locator(f"[data-id='{first.id}'] textarea")).to_have_value("Meant <b>so</b>")
+    assert json.loads((tmp_path / "audit.json").read_text())["findings"][0]["decision"]["verdict"] == "reject"
+    decided = {item.id: item.decision.verdict for item in published(tmp_path).findings if item.decision}
+    assert decided == {first.id: "reject", second.id: "accept"}
+
+
+def test_contesting_sends_the_reason(page, tmp_path):
+    finding, asked = published(tmp_path).findings[0], []
+    with viewing(tmp_path, lambda *question: asked.append(question)) as url:
+        page.goto(f"{url}#findings")
+        page.fill(".current textarea", "run.sh overrides it")
+        with page.expect_navigation():
+            page.click(".current [data-contest]")
+    assert asked == [(finding.id, "run.sh overrides it")]
+
+
+def test_the_viewer_needs_its_secret_and_serves_no_other_file(tmp_path):
+    finding = published(tmp_path).findings[0]
+    with viewing(tmp_path) as url, httpx.Client(trust_env=False) as client:
+        bare = url.rstrip("/").rpartition("/")[0]
+        assert client.get(f"{bare}/").status_code == 403
+        assert client.post(f"{bare}/decide", json={"id": finding.id, "verdict": "reject"}).status_code == 403
+        assert client.get(f"{url}audit.json").status_code == 404
+        assert client.post(f"{url}contest", json={"id": finding.id}).status_code == 404
+        assert "no finding" in client.post(f"{url}decide", json={"id": "gone", "verdict": "reject"}).text
+    assert not any(item.decision for item in paperaudit.load(tmp_path).findings)
+
+
+def test_a_report_without_pages_holds_only_the_quotes(tmp_path):
+    published(tmp_path, report={"pages": False})
+    with viewing(tmp_path) as url:
+        finding = paperaudit.load(tmp_path).findings[0]
+        httpx.post(f"{url}decide", json={"id": finding.id, "verdict": "accept"}, trust_env=False).raise_for_status()
+    html = (tmp_path / "report.html").read_text()
+    assert "seperate" in html
+    assert 'id="paper"' not in html
+    assert "cross-entropy" not in html

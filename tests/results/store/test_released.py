@@ -1,0 +1,57 @@
+"""What earlier releases stored still opens, whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from studies import cli
+
+import paperaudit
+from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, is_sealed
+from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.results.store.folder import load
+
+RELEASES = sorted(folder for folder in (Path(__file__).parent / "released").iterdir() if folder.is_dir())
+SEALED_WITH = "paperaudit:stored-audit"
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def stored(request, tmp_path):
+    return Path(shutil.copytree(request.param, tmp_path / "out"))
+
+
+def within(old, new):
+    """A later release may add keys, but not lose or change one."""
+    if isinstance(old, dict):
+        return all(key in new and within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new
+
+
+def test_every_stored_value_comes_back(stored):
+    audit = paperaudit.load(stored)
+    assert within(json.loads((stored / "audit.json").read_bytes()), audit.model_dump(mode="json"))
+    assert {finding.decision.verdict for finding in audit.findings if finding.decision} == {"accept", "reject"}
+
+
+def test_the_tables_and_the_report_are_written_again_with_nothing_lost(stored):
+    before = {file: pd.read_parquet(file) for file in stored.glob("*.parquet")}
+    publish(load(stored), stored)
+    assert len(before) == 4
+    for file, table in before.items():
+        assert within(json.loads(table.to_json()), json.loads(pd.read_parquet(file).to_json()))
+    assert "It should be .19." in (stored / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("same_user", [True, False])
+def test_approvals_and_runs_keep_their_verdicts(stored, fresh_home, same_user):
+    if same_user:
+        (fresh_home / "secret").write_text(SEALED_WITH)
+    before = json.loads((stored / "audit.json").read_bytes())["plan"]
+    after = json.loads(cli("plan", stored, "--format", "json").stdout)
+    assert sorted(entry["state"] for entry in after) == ["ran", "ran", "ran", "rejected", "waiting"]
+    assert within(before, after)
+    assert is_sealed(Ledger(stored).decisions(after[0]["id"])[0]) == same_user
