@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paperaudit.modules.checks.base import Context, Step
+from paperaudit.modules.checks.base import Context
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.config.model import ModelConfig
 from paperaudit.modules.core.errors import InputError
@@ -15,12 +14,11 @@ from paperaudit.modules.core.interruption import passing_on_interrupts
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
-from paperaudit.modules.core.records.result import Result
 from paperaudit.modules.pipeline.assemble import assemble
+from paperaudit.modules.pipeline.executor import in_threads, run_graph
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.inputs import read_inputs
 from paperaudit.modules.pipeline.request import Request
-from paperaudit.modules.pipeline.step import run_step
 
 
 def check(request: Request) -> Bundle:
@@ -47,18 +45,9 @@ def require_writable(out: Path) -> None:
 
 
 def run_steps(request: Request, paper: Paper, repo: Repo | None) -> Bundle:
-    steps = steps_for(request.config.checks)
-    futures: dict[str, Future[Result]] = {}
-
-    def run(step: Step, context: Context) -> Result:
-        return run_step(step, context, {name: futures[name].result() for name in (*step.after, *step.prefers)})
-
-    # Threads pay only while steps wait for a model or a service.
-    waits = request.config.model.name or request.config.online
-    with open_context(request, paper, repo) as context, ThreadPoolExecutor(len(steps) + 1 if waits else 1) as pool:
-        for step in steps:
-            futures[step.name] = pool.submit(run, step, context)
-    return assemble(request, paper, repo, {name: future.result() for name, future in futures.items()})
+    with open_context(request, paper, repo) as context, in_threads(context) as submit:
+        results = run_graph(context, submit)
+    return assemble(request, paper, repo, results)
 
 
 @contextmanager
