@@ -25,8 +25,6 @@ def configure() -> None:
     os.environ.update(PRIVACY)
     defaults = {
         "PREFECT_HOME": str(home() / "prefect"),
-        "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
-        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
         "PREFECT_LOGGING_LEVEL": "CRITICAL",
         "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
         "PREFECT_SERVER_LOGGING_LEVEL": "CRITICAL",
@@ -39,7 +37,7 @@ def configure() -> None:
 
 
 def use_own_server(api: str | None) -> None:
-    """None is a temporary server. It shares the database and its gates, so it requires the secret too."""
+    """None is a temporary server. It may share the database and its gates, so it requires the secret too."""
     os.environ["PREFECT_API_AUTH_STRING"] = os.environ["PREFECT_SERVER_API_AUTH_STRING"] = secret()
     if api:
         os.environ["PREFECT_API_URL"] = api

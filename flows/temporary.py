@@ -1,45 +1,59 @@
-"""Prefect's temporary server, made to outlast Ctrl-C and to end with a killed command."""
+"""A Prefect server for one command, started beside the command's own work and gone when the command is."""
 
 import atexit
 import os
+import socket
 import subprocess
 import sys
-from pathlib import Path
+from functools import cache
 
-import prefect
-from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_EPHEMERAL_ENABLED, get_current_settings
+from paperaudit.modules.core.errors import UnavailableError
 
-_UVICORN = "-m uvicorn --factory prefect.server.api.server:create_app --host 127.0.0.1 --log-level error --lifespan on"
-_TEMPORARY = {"PREFECT_UI_ENABLED": "0", "PREFECT__SERVER_EPHEMERAL": "1", "PREFECT__SERVER_FINAL": "1"}
-_GUARD = "import sys, psutil; server = psutil.Process(int(sys.argv[1])); sys.stdin.read(); server.terminate()"
+_START_SECONDS = 180
+_END_SECONDS = 5
+
+
+def start_server() -> None:
+    """Returns at once, and imports nothing of Prefect. Where a server runs already, it does nothing."""
+    if not os.environ.get("PREFECT_API_URL"):
+        _spawn()
 
 
 def ensure_server() -> None:
-    """Call before a flow. Where no server runs, this starts a temporary one that ends with this process."""
-    if PREFECT_API_URL.value() or not PREFECT_SERVER_EPHEMERAL_ENABLED.value():
+    """Call before a flow."""
+    if os.environ.get("PREFECT_API_URL"):
         return
-    from prefect.server.api.server import SubprocessASGIServer
+    api = _spawn()
+    import httpx
+    from prefect.context import refresh_global_settings_context
 
-    class Server(SubprocessASGIServer):
-        def _run_uvicorn_command(self) -> subprocess.Popen[bytes]:
-            return _spawn(self.port)
-
-    Server().start()  # Prefect keeps one instance, so its clients find this one
-
-
-def _spawn(port: int | None) -> subprocess.Popen[bytes]:
-    """Ctrl-C and `timeout` signal our whole group. A flow that outlives its server spends a minute calling it."""
-    settings = get_current_settings().to_environment_variables(exclude_unset=True)
-    packages = Path(prefect.__file__).parents[1]  # uvicorn's default is the working folder, often the audited code
-    command = [sys.executable, "-P", *_UVICORN.split(), "--app-dir", str(packages), "--port", str(port)]
-    server = subprocess.Popen(command, env=os.environ | _TEMPORARY | settings, start_new_session=True)
-    _guard(server.pid)
-    return server
+    try:
+        httpx.get(f"{api}/health", timeout=_START_SECONDS, trust_env=False).raise_for_status()
+    except httpx.HTTPError as error:
+        raise UnavailableError("Prefect's temporary server did not start. Is PAPERAUDIT_HOME writable?") from error
+    os.environ["PREFECT_API_URL"] = api
+    refresh_global_settings_context()
 
 
-def _guard(pid: int) -> None:
-    """The system closes the guard's input when we die."""
-    command, quiet = [sys.executable, "-P", "-c", _GUARD, str(pid)], subprocess.DEVNULL
-    guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
-    atexit.register(guard.communicate)
-    atexit.register(guard.kill)  # runs first
+@cache
+def _spawn() -> str:
+    """The socket listens from now on, so a request waits in it until the server is ready.
+
+    The server has a session of its own, since Ctrl-C and `timeout` signal our whole group, and a flow that outlives
+    its server spends a minute calling it. It ends when its input closes, which the system does even if we are killed.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = [sys.executable, "-P", "-m", "paperaudit.flows.temporary_server", str(listener.fileno())]
+        server = subprocess.Popen(
+            command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()], cwd="/", start_new_session=True
+        )
+        atexit.register(_stop, server)
+        return f"http://127.0.0.1:{listener.getsockname()[1]}/api"
+
+
+def _stop(server: subprocess.Popen[bytes]) -> None:
+    try:
+        server.communicate(timeout=_END_SECONDS)
+    except subprocess.TimeoutExpired:
+        server.kill()
+        server.wait()

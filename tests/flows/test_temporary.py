@@ -43,7 +43,7 @@ def test_a_killed_command_leaves_no_server_behind(tmp_path, environment):
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr.readline().startswith("[1/6]")
         children = psutil.Process(process.pid).children(recursive=True)
-        assert any("uvicorn" in child.cmdline() for child in children)
+        assert any("paperaudit.flows.temporary_server" in child.cmdline() for child in children)
         process.kill()
     try:
         until(lambda: not any(map(alive, children)), 120)

@@ -33,6 +33,12 @@ def audit(
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """Run all checks, and write the report, the tables and the reproduction plan."""
+    if not dry_run:
+        options.show_progress()
+        print(f"Reading {paper}.", file=sys.stderr)
+        from paperaudit.flows.temporary import start_server
+
+        start_server()
     from paperaudit.modules.pipeline.request import Request
     from paperaudit.modules.results.report.terminal import print_summary
 
@@ -53,7 +59,6 @@ def audit(
         return
     from paperaudit.flows.audit import run_audit
 
-    options.show_progress()
     result = run_audit(request)
     print_summary(result)
     print(f"Report: {out / 'report.html'}")
