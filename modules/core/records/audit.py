@@ -59,6 +59,8 @@ class Audit(Record):
     checks: tuple[CheckStatus, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Most important first."""
+    appendix: tuple[Finding, ...] = ()
+    """Differences too slight to act on. They are counted nowhere."""
     claims: tuple[Claim, ...] = ()
     settings: tuple[SettingRow, ...] = ()
     negotiation: Negotiation | None = None

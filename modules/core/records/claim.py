@@ -56,3 +56,10 @@ class Negotiation(Record):
     stop_reason: Literal["all_valid", "round_limit", "switched_off"]
     disputed: tuple[str, ...] = ()
     """Ids of the claims on which the two sides still disagree."""
+    candidates: int = 0
+    objections: int = 0
+    """Candidates against which the defence raised something."""
+    anchored: int = 0
+    """Objections whose quote was found. No other counts."""
+    changed: int = 0
+    """Candidates that the hearing set aside as refuted or unproven."""

@@ -30,6 +30,8 @@ class Result(Record):
     status: Status = "ran"
     reason: str | None = None
     findings: tuple[Finding, ...] = ()
+    appendix: tuple[Finding, ...] = ()
+    """Differences too slight to act on."""
     claims: tuple[Claim, ...] = ()
     """New claims, or newer versions of those that an earlier step gave."""
     verdicts: tuple[Verdict, ...] = ()
