@@ -32,6 +32,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
     found = without_repeats(item for step in reported for item in results[step.name].findings)
     found, notes = _within_caps(found, request.config)
     findings = merge_findings(found)
+    slight = without_repeats(item for step in reported for item in results[step.name].appendix)
     quiet = {name: results[name].model_copy(update={"status": "ran", "reason": None}) for name in superseded}
     checks = _statuses(steps, {**results, **quiet}, notes)
     calls = tuple(call for result in ordered for call in result.calls)
@@ -43,6 +44,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
         code=repo and _code_summary(repo),
         checks=checks,
         findings=tuple(apply_ignores(findings, request.config.ignore, folders)),
+        appendix=tuple(apply_ignores(merge_findings(slight, findings), request.config.ignore, folders)),
         claims=_claims(ordered, checks),
         settings=tuple(row for result in ordered for row in result.settings),
         negotiation=next((result.negotiation for result in ordered if result.negotiation), None),

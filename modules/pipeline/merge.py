@@ -13,9 +13,12 @@ from paperaudit.modules.core.records.finding import Finding, Impact
 _CERTAINTY = 0.15
 
 
-def merge_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """A finding that has an id keeps it. One without an anchor in the paper or code is never reported."""
-    seen: Counter[str] = Counter()
+def merge_findings(findings: Iterable[Finding], beside: Iterable[Finding] = ()) -> tuple[Finding, ...]:
+    """A finding that has an id keeps it. One without an anchor in the paper or code is never reported.
+
+    No id of the findings `beside` them is given again.
+    """
+    seen = Counter(finding.id.partition("-")[0] for finding in beside)
     merged = []
     for finding in dict.fromkeys(findings):
         if any(isinstance(item, PaperEvidence | CodeEvidence | RegionEvidence) for item in finding.evidence):
