@@ -16,10 +16,16 @@ if TYPE_CHECKING:
 _SILENCE_SECONDS = 30
 GONE = (404, 410)
 _FORBIDDEN = (401, 403)
+_BUSY = (406, 429)  # arXiv throttles with either
+_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 class GoneError(InputError):
     """The host answered that it has no such file."""
+
+
+class BusyError(UnavailableError):
+    """The host has had too many requests for now."""
 
 
 def is_web_address(source: str) -> bool:
@@ -33,13 +39,23 @@ def public_form(url: str) -> str:
 
 def download(url: str, megabytes: int, seconds: int) -> Path:
     """The file, stored under its content. It is fetched every time, since a draft at one address changes."""
+    file, _ = download_unless(url, megabytes, seconds, {})
+    assert file is not None
+    return file
+
+
+def download_unless(url: str, megabytes: int, seconds: int, same: dict[str, str]) -> tuple[Path | None, dict[str, str]]:
+    """The file, and the headers with which to ask for it next time. No file if the host says that it is the same."""
     import httpx
 
-    shown = public_form(url)
+    shown, silence = public_form(url), min(seconds, _SILENCE_SECONDS)
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=min(seconds, _SILENCE_SECONDS)) as response:
+        with httpx.stream("GET", url, headers=same, follow_redirects=True, timeout=silence) as response:
+            if same and response.status_code == httpx.codes.NOT_MODIFIED:
+                return None, same
             _check_status(response.status_code, shown)
-            return _store(response, shown, megabytes, time.monotonic() + seconds)
+            given = {ask: response.headers[name] for name, ask in _VALIDATORS.items() if name in response.headers}
+            return _store(response, shown, megabytes, time.monotonic() + seconds), given
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
         raise InputError(f"{shown} is not a valid web address. Check its spelling.") from error
     except httpx.HTTPError as error:
@@ -62,6 +78,8 @@ def _check_status(status: int, shown: str) -> None:
         raise GoneError(f"{shown} does not exist (HTTP {status}). Check the address.")
     if status in _FORBIDDEN:
         raise InputError(f"{shown} refuses access (HTTP {status}). Download it in a browser and give the file.")
+    if status in _BUSY:
+        raise BusyError(f"{shown} answered HTTP {status}: too many requests. Try again later.")
     if status != 200:
         raise UnavailableError(f"{shown} answered HTTP {status}. Try again later.")
 
