@@ -20,7 +20,11 @@ def parse(file: SourceFile) -> Tree | None:
     if file.language not in _GRAMMARS:
         return None
     text = _MAGIC.sub(r"\1#", file.text) if file.language == "python" and is_notebook(file.path) else file.text
-    return Parser(_language(file.language)).parse(text.encode())
+    return parse_text(file.language, text)
+
+
+def parse_text(language: str, text: str) -> Tree:
+    return Parser(_language(language)).parse(text.encode(errors="replace"))
 
 
 @cache

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from paperaudit.modules.checks.code.settings.used.flags import read_flags
 from paperaudit.modules.checks.code.settings.used.site import Site
 from paperaudit.modules.checks.code.settings.used.sites import counted
 from paperaudit.modules.checks.code.settings.words import scope_words
 from paperaudit.modules.core.records.repo import Command, Repo, SourceFile
+from paperaudit.modules.inputs.code.commands import invocations
 from paperaudit.modules.inputs.code.languages import CODE_LANGUAGES, is_notebook
 from paperaudit.modules.inputs.code.reach import Links
+from paperaudit.modules.inputs.code.shell import Invocation
 
 _STARTS_ITSELF = re.compile(
     r"^(?:if __\w+__|\S.*sys\.argv|for |while |with |[\w.]+\(|[\w., ]+= *[\w.]+\.(?:fit|parse_args)\()", re.M
@@ -53,6 +56,11 @@ def find_runs(repo: Repo) -> list[Run]:
     return runs + list(finder.others(reached.union(*(run.files for run in runs))))
 
 
+def started(repo: Repo) -> Iterator[tuple[Command, Invocation]]:
+    for path, commands in groupby(repo.commands, lambda command: command.path):
+        yield from invocations(repo.by_path[path], commands)
+
+
 class _Finder:
     def __init__(self, repo: Repo) -> None:
         self._repo, self._links = repo, Links(repo.files)
@@ -60,6 +68,7 @@ class _Finder:
             file.path: file for file in repo.files if counts(file) and file.language not in ("shell", "make")
         }
         self._code = frozenset(path for path, file in self._files.items() if file.language in CODE_LANGUAGES)
+        self._started_by = list(started(repo))
         self._near: dict[str, frozenset[str]] = {}
         self._closures: dict[str, frozenset[str]] = {}
 
@@ -86,19 +95,19 @@ class _Finder:
         return self._near[folder]
 
     def commanded(self, roles: tuple[str, ...]) -> Iterator[Run]:
-        for command in self._repo.commands:
+        for command, invocation in self._started_by:
             file = self._repo.by_path[command.path]
             if file.role in roles and not (file.role == "demo" and is_notebook(file.path)):
-                yield from filter(None, [self._started(command, file)])
+                yield from filter(None, [self._started(command, invocation, file)])
 
-    def _started(self, command: Command, file: SourceFile) -> Run | None:
+    def _started(self, command: Command, invocation: Invocation, file: SourceFile) -> Run | None:
         label = _label(command, file)
         if _NO_RUN.match(command.text) or _TRIAL.search(label):
             return None
         named = sorted(path for path in self._links.named_by(command) if path in self._files)
         if not named:
             return None
-        flags = tuple(map(counted, read_flags(command, file)))
+        flags = tuple(map(counted, read_flags(invocation, file.path)))
         values = _NAME_OF_VALUE.sub(" ", command.text)
         return self._run(named, f"{label} {values}", command, flags)
 

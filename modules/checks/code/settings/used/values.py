@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN, read_flags
-from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs
+from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs, started
 from paperaudit.modules.checks.code.settings.used.site import Site, Source
 from paperaudit.modules.checks.code.settings.used.sites import find_sites
 from paperaudit.modules.checks.code.settings.vocabulary import Vocabulary
@@ -101,10 +101,10 @@ class Used:
         """The flags of all commands by key, each with its run. A command that starts no known program has none."""
         runs = {run.command: run for run in self.runs}
         by_key: dict[str, list[tuple[Site, Run | None]]] = defaultdict(list)
-        for command in self._repo.commands:
+        for command, invocation in started(self._repo):
             run, file = runs.get(command), self._repo.by_path[command.path]
             if file.role != "test":
-                for flag in run.flags if run else read_flags(command, file):
+                for flag in run.flags if run else read_flags(invocation, file.path):
                     by_key[key_of(flag.name)].append((flag, run))
         return by_key
 
