@@ -12,9 +12,10 @@ from paperaudit.modules.conference.records import Entry, Fingerprint
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.core.records.base import digest
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.code.errors import DeadLinkError
 from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder
-from paperaudit.modules.inputs.text import MB
+from paperaudit.modules.inputs.paper.formats import format_of
 from paperaudit.modules.results.store.folder import AUDIT
 
 
@@ -45,7 +46,7 @@ def head_of(source: str, revision: str | None, limits: Limits) -> str | None:
 def fingerprint(job: Job, entry: Entry, known: Fingerprint | None = None) -> Fingerprint:
     limits, given = job.config.limits, (job.key, entry.model_dump_json())
     paper = Path(entry.paper)
-    roots = [paper.parent if paper.suffix.lower() in (".tex", ".ltx") else paper, Path(entry.code or "")]
+    roots = [paper.parent if (form := format_of(paper)) and form.includes else paper, Path(entry.code or "")]
     files = [file for root in roots if root.is_absolute() for file in islice(_files(root), limits.entries)]
     stamp = digest(*given, *(f"{file} {status.st_size} {status.st_ctime_ns}" for file, status in files))
     if known and known.stamp == stamp:

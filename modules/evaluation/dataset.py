@@ -10,7 +10,9 @@ from typing import Any
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.finding import DiscrepancyType
+from paperaudit.modules.core.text import read_text
 from paperaudit.modules.evaluation.records import Known, Pair
+from paperaudit.modules.inputs.paper.formats import paper_suffixes
 
 Row = Mapping[str, Any]
 _DESCRIPTIONS = ("discrepancy_description", "discrepancy_description_gpt", "discrepancy_description_gemini")
@@ -20,7 +22,6 @@ _TYPES: dict[str, DiscrepancyType] = {
     "codeomission": "code_omission",
     "paperomission": "paper_omission",
 }
-_PAPERS = ("paper.pdf", "paper.md", "paper.tex", "paper")
 _PINNED = re.compile(r".*?/([^/]+?)(?:\.git)?(?:/(?:tree|commit)/([^/]+).*)?/?")
 _SHORT_COMMIT = 7
 
@@ -52,9 +53,9 @@ def read_dataset(path: Path, folder: Path | None, online: bool) -> tuple[list[Pa
 
 def _rows(path: Path) -> Iterator[Row]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: cannot be read ({error}). Give a JSONL file in UTF-8.") from error
+        text = read_text(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error}). Give a JSONL file.") from error
     if not text.strip():
         raise InputError(f"{path}: it is empty. Give a JSONL file with one discrepancy a line.")
     for number, line in enumerate(text.split("\n"), 1):
@@ -91,7 +92,8 @@ def _names(rows: Sequence[Row]) -> list[str]:
 
 def _in_folder(folders: Mapping[str, Path], names: Sequence[str]) -> tuple[str, str] | None:
     for folder in (folders[name] for name in names if name in folders):
-        paper = next((folder / name for name in _PAPERS if (folder / name).exists()), None)
+        inside = {path.name.lower(): path for path in folder.glob("*")}
+        paper = next(filter(None, (inside.get(f"paper{suffix}") for suffix in (*paper_suffixes(), ""))), None)
         if paper and (folder / "code").is_dir():
             return str(paper), str(folder / "code")
     return None

@@ -46,11 +46,10 @@ def laughs(levels):
         ("code:\n\trounds: 1", "line 2"),
         ("code:\n  rounds: 1\ncode:\n  sceptic: false", "line 3: `code` is given twice"),
         ("- code", "expected keys and values"),
-        (CLEAN.encode("utf-16"), "save it as UTF-8"),
         ("a: " + "[" * 500 + "]" * 500, "limits.nesting"),
         (laughs(12), "limits.yaml_aliases"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_bad_file_gets_one_line_that_names_it(tmp_path, content, message):
     with pytest.raises(InputError) as caught:

@@ -7,8 +7,9 @@ from paperaudit.modules.conference.layout import STATE
 from paperaudit.modules.conference.listings.ids import id_from
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.inputs.paper.formats import paper_suffixes
 
-_PAPER = re.compile(r"(?!readme\.)(.+?)\.(pdf|md|markdown|tex|zip|tar|tgz|tar\.gz)", re.IGNORECASE | re.DOTALL)
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 _CODE = re.compile(r"code(\.(zip|tar|tgz|tar\.gz))?", re.IGNORECASE)
 
 
@@ -19,8 +20,8 @@ def read_papers(folder: Path, out: Path) -> list[Entry]:
             holds_results = (path / STATE).exists() or path.resolve() in (out.resolve(), out.resolve() / "papers")
             entry = None if holds_results else _from_folder(path)
         else:
-            named = _PAPER.fullmatch(path.name)
-            entry = named and Entry(id=id_from(named[1]), paper=str(path))
+            stem = _paper_stem(path)
+            entry = Entry(id=id_from(stem), paper=str(path)) if stem else None
         if entry and entries.setdefault(entry.id.casefold(), entry) is not entry:
             raise InputError(f"{folder}: two papers would have the id {entry.id!r}. Rename one, or write a manifest.")
     return list(entries.values())
@@ -29,7 +30,7 @@ def read_papers(folder: Path, out: Path) -> list[Entry]:
 def _from_folder(folder: Path) -> Entry:
     inside = _listed(folder)
     code = next((str(path) for path in inside if _CODE.fullmatch(path.name)), None)
-    files = [path for path in inside if _PAPER.fullmatch(path.name) and str(path) != code]
+    files = [path for path in inside if _paper_stem(path) and str(path) != code]
     named = [path for path in inside if path.name.lower().partition(".")[0] == "paper" and path in files]
     pdfs = [path for path in named or files if path.suffix.lower() == ".pdf"]
     entry = Entry(id=id_from(folder.name), paper=str(folder), code=code)
@@ -42,6 +43,13 @@ def _from_folder(folder: Path) -> Entry:
         return entry.model_copy(update={"paper": str(choice[0])})
     problem = f"{folder} holds {'several files that may be the' if files else 'no'} paper. Name it paper.pdf."
     return entry.model_copy(update={"problem": problem})
+
+
+def _paper_stem(path: Path) -> str | None:
+    """The file's name without its suffix, if it may be a paper. Word keeps `~$name` beside a file that is open."""
+    name = path.name.lower()
+    suffix = next(filter(name.endswith, (*paper_suffixes(), *_ARCHIVES)), None)
+    return path.name[: -len(suffix)] if suffix and not name.startswith(("readme.", "~$")) else None
 
 
 def _listed(folder: Path) -> list[Path]:

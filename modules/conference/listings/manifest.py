@@ -11,6 +11,7 @@ from pathlib import Path
 from paperaudit.modules.conference.listings.ids import ID_RULE, is_safe
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import read_text
 
 _COLUMNS = ("id", "paper", "code", "revision")
 _NOTHING = ("", "-", "n/a", "na", "none", "null", "nan")
@@ -105,8 +106,9 @@ def _text(path: Path) -> str:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise InputError(f"{path} is larger than 50 MB. Give a CSV file that lists the papers.")
-        return path.read_text(encoding="utf-8-sig")
+        text = read_text(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a CSV manifest or a folder of papers.") from error
-    except UnicodeError as error:
-        raise InputError(f'{path} is not UTF-8 text. Save the list of papers as "CSV UTF-8".') from error
+    if "\0" in text:
+        raise InputError(f'{path} is not text. Save the list of papers as "CSV UTF-8".')
+    return text

@@ -13,6 +13,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.config.yaml_file import load_yaml
 from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.text import read_text
 from paperaudit.modules.inputs.fetch.download import is_web_address
 
 POSTS = "_posts"
@@ -51,7 +52,7 @@ def read_clone(clone: Path, limits: Limits, download: bool) -> list[Entry]:
 def _entry(post: Path, clone: Path, limits: Limits, download: bool) -> Entry:
     paper_id = id_from(re.sub(r"^\d{4}-\d\d-\d\d-", "", post.stem))
     try:
-        front = _FRONT_MATTER.match(post.read_text(encoding="utf-8-sig"))
+        front = _FRONT_MATTER.match(read_text(post))
         fields = front and load_yaml(front[1], limits)
         if not isinstance(fields, dict) or not is_web_address(url := str(fields.get("pdf"))):
             raise ValueError("it has no `pdf` link")

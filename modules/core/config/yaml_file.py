@@ -8,6 +8,7 @@ import yaml
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import read_text
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LARGEST_FILE = 1_000_000
@@ -35,11 +36,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise ValueError("larger than 1 MB")
-        data = load_yaml(path.read_text(encoding="utf-8-sig"), Limits())
+        data = load_yaml(read_text(path), Limits())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give the path of a YAML file.") from error
     except ValueError as error:
-        raise InputError(f"{path}: {error}. Correct it and save it as UTF-8 YAML.") from error
+        raise InputError(f"{path}: {error}. Correct it and save it as YAML.") from error
     if not isinstance(data, dict | None):
         raise InputError(f"{path}: expected keys and values, such as `checks: [code]`.")
     return data or {}

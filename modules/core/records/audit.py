@@ -1,7 +1,5 @@
 """A whole audit: the shape of `audit.json`."""
 
-from typing import Literal
-
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow
 from paperaudit.modules.core.records.finding import Finding
@@ -16,7 +14,7 @@ SCHEMA_VERSION = 1
 class PaperSummary(Record):
     title: str
     file: str
-    format: Literal["pdf", "latex", "markdown"]
+    format: str
     digest: str
     pages: int
     sections: tuple[Section, ...]

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from paperaudit.modules.core.records.base import Record
-from paperaudit.modules.core.records.evidence import Evidence
+from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
 
 Severity = Literal["error", "warning"]
 DiscrepancyType = Literal["conflict", "code_omission", "paper_omission"]
@@ -26,6 +26,16 @@ class Decision(Record):
 
     verdict: Literal["accept", "reject", "unsure"]
     note: str = ""
+
+
+class Edit(Record):
+    """A change that mends a finding: within the quote `at`, `old` becomes `new`."""
+
+    at: PaperEvidence | CodeEvidence
+    old: str
+    new: str
+    sure: bool = False
+    """Mechanical, so `check --fix` makes it. Edits that are not sure are alternatives: the author picks one."""
 
 
 def _impact_by_weight(finding: dict[str, Any]) -> Impact:
@@ -55,6 +65,7 @@ class Finding(Record):
     """Likely effect on the paper's results, times certainty: 0.1 for a typo, 0.9 for a wrong core equation."""
     impact: Impact = Field(default_factory=_impact_by_weight)
     """What it bears on. `severity` says how sure the check is."""
+    edits: tuple[Edit, ...] = ()
     claims: tuple[str, ...] = ()
     trace: tuple[Turn, ...] = ()
     decision: Decision | None = None

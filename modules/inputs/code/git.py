@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.code.address import Address, is_archive_url, parse_address
 from paperaudit.modules.inputs.code.errors import DeadLinkError, NoCodeError
 from paperaudit.modules.inputs.fetch.archive import extract
 from paperaudit.modules.inputs.fetch.cache import cached_folder, draft_folder, keep
 from paperaudit.modules.inputs.fetch.download import GONE, is_web_address, status_of
 from paperaudit.modules.inputs.fetch.git import Git, GitError, git_for
-from paperaudit.modules.inputs.text import MB
 
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,40}")
 _FULL_LENGTH = 40

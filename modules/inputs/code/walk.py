@@ -8,10 +8,10 @@ from pathlib import Path
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.repo import LeftOut, SourceFile
+from paperaudit.modules.core.text import MB, read_text
 from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder, masked, name_reason, text_reason
 from paperaudit.modules.inputs.code.languages import is_literate, is_notebook, language_of
 from paperaudit.modules.inputs.code.notebook import read_literate, read_notebook
-from paperaudit.modules.inputs.text import MB, read_text
 
 
 def read_folder(root: Path, limits: Limits, only: Path | None = None) -> tuple[list[SourceFile], list[LeftOut]]:

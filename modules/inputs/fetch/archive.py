@@ -15,8 +15,8 @@ from typing import IO, NamedTuple
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.fetch.cache import cached_folder, draft_folder, keep
-from paperaudit.modules.inputs.text import MB
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _GZIP = b"\x1f\x8b"

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.fetch.cache import cached_folder, draft_folder, keep
-from paperaudit.modules.inputs.text import MB
 
 if TYPE_CHECKING:
     import httpx

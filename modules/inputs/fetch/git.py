@@ -10,9 +10,9 @@ from pathlib import Path
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.fetch.cache import draft_folder
 from paperaudit.modules.inputs.fetch.download import public_form
-from paperaudit.modules.inputs.text import MB
 
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",

@@ -6,12 +6,11 @@ from pathlib import Path
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.fetch.archive import is_archive, unpack
 from paperaudit.modules.inputs.fetch.download import download, is_web_address, public_form
-from paperaudit.modules.inputs.text import MB
+from paperaudit.modules.inputs.paper.formats import FORMATS, format_of
 
-_FORMATS = "Give a PDF, a Markdown file, or LaTeX as a file, folder or archive."
-_MARKDOWN = (".md", ".markdown", ".txt", ".qmd", ".rmd")
 _OFFICE = (".docx", ".doc", ".odt", ".pages", ".rtf")
 _LANDING_PAGES = {
     r"^(https?://(?:www\.|export\.)?arxiv\.org)/abs/": r"\1/pdf/",
@@ -53,29 +52,24 @@ def _read_file(path: Path, shown: str, limits: Limits) -> Paper:
         head = file.read(1024)
     if head.startswith(b"version https://git-lfs"):
         raise InputError(f"{shown} is a Git LFS pointer, not the file. Run `git lfs pull`.")
-    if suffix == ".pdf" or head.startswith(b"%PDF-"):
-        from paperaudit.modules.inputs.paper.pdf.reader import read_pdf
-
-        return read_pdf(path, limits)
+    form = format_of(path, head)
+    if head.lstrip().lower().startswith((b"<!doctype html", b"<html")):
+        raise InputError(f"{shown} is a web page. {_accepted()}")
+    if form:
+        return form.read(path, limits)
     if suffix in _OFFICE:
         raise InputError(f"{shown} is a word processor's file. Export it as a PDF.")
-    if head.lstrip().lower().startswith((b"<!doctype html", b"<html")):
-        raise InputError(f"{shown} is a web page. {_FORMATS}")
-    if suffix in _MARKDOWN:
-        from paperaudit.modules.inputs.paper.markdown import read_markdown
-
-        return read_markdown(path, limits)
-    if suffix in (".tex", ".ltx"):
-        from paperaudit.modules.inputs.paper.latex.reader import read_latex
-
-        return read_latex(path, path.parent, limits)
     if is_archive(path):
         return _read_folder(unpack(path, limits, shown), shown, limits)
-    raise InputError(f"{shown} is in no format that can be read. {_FORMATS}")
+    raise InputError(f"{shown} is in no format that can be read. {_accepted()}")
+
+
+def _accepted() -> str:
+    return f"Give {', '.join(row.title for row in FORMATS if row.sought)}, or LaTeX as a folder or archive."
 
 
 def _read_folder(folder: Path, shown: str, limits: Limits) -> Paper:
     from paperaudit.modules.inputs.paper.latex.project import main_file
     from paperaudit.modules.inputs.paper.latex.reader import read_latex
 
-    return read_latex(main_file(folder, shown, limits), folder, limits)
+    return read_latex(main_file(folder, shown, limits), limits, folder)

@@ -11,6 +11,7 @@ from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.finding import Decision
+from paperaudit.modules.core.text import read_text
 from paperaudit.modules.results.triage.matching import Likeness, pair
 
 FILE = "decisions.json"
@@ -55,7 +56,7 @@ def _read(folder: Path) -> tuple[_Entry, ...]:
     if not path.exists():
         return ()
     try:
-        return _Stored.model_validate_json(path.read_text(encoding="utf-8-sig")).decisions
+        return _Stored.model_validate_json(read_text(path)).decisions
     except (ValidationError, UnicodeDecodeError) as error:
         remedy = "Repair it, move it away, or upgrade paperaudit if a newer release wrote it."
         raise InputError(f"{path}: these decisions cannot be read. {remedy}") from error

@@ -54,7 +54,6 @@ def test_a_spreadsheets_manifest_reads_like_a_clean_one(tmp_path, text):
         ("id,paper,Code URL\na,a.pdf,x\n", "rename the column 'code url'"),
         ("id,paper,paper\n", "`paper` twice"),
         ("name,file\na,a.pdf\n", "no row names the columns"),
-        ("id,paper\na,müller.pdf\n".encode("cp1252"), "CSV UTF-8"),
         (b"PK\x03\x04\x14\x00\xff\xfe", "CSV UTF-8"),
     ],
 )

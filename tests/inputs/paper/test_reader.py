@@ -29,6 +29,12 @@ def test_saved_variants_read_the_same(tmp_path, name, mark, old, new):
     assert lines(folder / name) == EXPECTED
 
 
+@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_other_encodings_read_the_same(tmp_path, name, encoding):
+    assert lines(write_files(tmp_path, {name: TEXTS[name].encode(encoding)}) / name) == EXPECTED
+
+
 def test_latex_as_a_folder_archive_or_url(tmp_path):
     files = {"paper.tex": TEXTS["paper.tex"], "supplement.tex": TEXTS["paper.tex"].replace("Two", "More")}
     write_files(tmp_path, {"single": gzip.compress(files["paper.tex"].encode())})
@@ -43,8 +49,7 @@ def test_latex_as_a_folder_archive_or_url(tmp_path):
     [
         ("a.md", "", "is empty"),
         ("a.md", "\n\n", "has no text"),
-        ("a.md", "Text".encode("utf-16"), "not UTF-8"),
-        ("a.tex", "One\nÉtude".encode("cp1252"), ":2 is not UTF-8"),
+        ("a.md", b"\x89PNG\0\0", "not text"),
         ("a.docx", "PK", "word processor"),
         ("a", "<!DOCTYPE html>", "web page"),
         ("a.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:1b5d\nsize 12\n", "git lfs pull"),

@@ -13,6 +13,7 @@ from paperaudit.modules.core.config.section import Section
 from paperaudit.modules.core.config.yaml_file import load_yaml
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.home import CONFIGS
+from paperaudit.modules.core.text import read_text
 
 VALUE = "\ue000"
 """Stands for a whole value in a sentence, so that patterns need not describe numbers."""
@@ -127,7 +128,7 @@ def load_vocabulary(extra: Path | None, limits: Limits) -> Vocabulary:
     if extra is None:
         return Vocabulary.model_validate(_shipped())
     try:
-        added = load_yaml(extra.read_text(encoding="utf-8-sig"), limits)
+        added = load_yaml(read_text(extra), limits)
         vocabulary = Vocabulary.model_validate(_extended(_shipped(), added or {}))
         for term in vocabulary.settings.values():
             if not all(pattern.count("{value}") == 1 for pattern in term.patterns):

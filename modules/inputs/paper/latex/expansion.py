@@ -6,10 +6,10 @@ from pathlib import Path
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.paper.latex.macros import Macros
 from paperaudit.modules.inputs.paper.latex.project import Project
 from paperaudit.modules.inputs.paper.latex.tokens import Stream, Token, spelled, tokenize
-from paperaudit.modules.inputs.text import MB
 
 _END_OF_FILE = "\\<end of file>"
 _TOKEN_COST = 20

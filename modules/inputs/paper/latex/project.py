@@ -7,9 +7,9 @@ from pathlib import Path
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.text import MB, read_text
 from paperaudit.modules.inputs.code.exclusions import name_reason
 from paperaudit.modules.inputs.paper.source_text import source_text
-from paperaudit.modules.inputs.text import MB, read_text
 
 _DOCUMENT = re.compile(
     r"^[^%\n]*\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{(?!standalone|subfiles|beamer)", re.MULTILINE

@@ -17,9 +17,9 @@ from paperaudit.modules.inputs.paper.latex.project import Project
 from paperaudit.modules.inputs.paper.latex.tree import Node, nest
 
 
-def read_latex(main: Path, root: Path, limits: Limits) -> Paper:
-    """Files are included from within `root` only."""
-    project = Project(main, root, limits)
+def read_latex(main: Path, limits: Limits, root: Path | None = None) -> Paper:
+    """Files are included from within `root` only, which by default is the main file's folder."""
+    project = Project(main, root or main.parent, limits)
     expander = Expander(limits, project)
     name, text = project.read(project.main)
     tokens = expander.expand(text, name)

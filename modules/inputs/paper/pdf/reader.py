@@ -6,6 +6,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.paper import Page, Paper, Passage, Place
+from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.paper.headings import assign_parts
 from paperaudit.modules.inputs.paper.pdf.boxes import rounded
 from paperaudit.modules.inputs.paper.pdf.document import opened, web_links
@@ -14,7 +15,6 @@ from paperaudit.modules.inputs.paper.pdf.furniture import drop_line_numbers, wit
 from paperaudit.modules.inputs.paper.pdf.lines import Line, join_lines
 from paperaudit.modules.inputs.paper.pdf.sheets import Sheet, read_sheet
 from paperaudit.modules.inputs.paper.pdf.structure import assemble
-from paperaudit.modules.inputs.text import MB
 
 _TAIL = 4_096
 
