@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from paperaudit.modules.core.records.claim import Claim
 from paperaudit.modules.core.records.paper import Paper
 
+_SPANS = "[In this table, < continues the cell to the left and ^ the cell above.]"
+
 
 def paper_text(paper: Paper, references: bool = False, sections: Collection[int | None] | None = None) -> str:
     """The paper with its headings and page marks; with `sections`, only those."""
@@ -27,10 +29,23 @@ def claims_text(claims: Iterable[Claim]) -> str:
     return "\n".join(f"[{claim.id}] {claim.text}" for claim in claims)
 
 
+def _rows(paper: Paper) -> dict[int, str]:
+    """By passage, with a place for every column. What is added has no letters, so that a quoted row is still found."""
+    rows = {}
+    for table in paper.grids:
+        marks = {(y, x): "<" if y == top else "^" for (y, x), (top, _) in table.covered().items()}
+        for y, row in enumerate(table.rows):
+            cells = (cell.text or marks.get((y, x), "") for x, cell in enumerate(row.cells))
+            rows[row.passage] = f"| {' | '.join(cells)} |"
+        if marks:
+            rows[table.rows[0].passage] = f"{_SPANS}\n{rows[table.rows[0].passage]}"
+    return rows
+
+
 def _pieces(paper: Paper, references: bool, sections: Collection[int | None] | None) -> list[str]:
     pieces = []
-    page, previous = None, None
-    for passage in paper.passages:
+    page, previous, rows = None, None, _rows(paper)
+    for index, passage in enumerate(paper.passages):
         if (passage.kind == "reference" and not references) or not (sections is None or passage.section in sections):
             continue
         lead = " " if passage.kind == previous and previous in ("sentence", "caption") else "\n"
@@ -40,6 +55,6 @@ def _pieces(paper: Paper, references: bool, sections: Collection[int | None] | N
         if passage.kind == "heading":
             level = 1 if passage.section is None else paper.sections[passage.section].level
             lead += f"\n{'#' * level} "
-        pieces.append(lead + passage.text)
+        pieces.append(lead + rows.get(index, passage.text))
         previous = passage.kind
     return pieces

@@ -53,16 +53,32 @@ class Figure(Record):
 class Cell(Record):
     text: str
     bold: bool = False
+    columns: int = 1
+    rows: int = 1
+    """How many it covers, to the right and downwards."""
 
 
 class Row(Record):
     cells: tuple[Cell, ...]
     """One per column, so that columns line up; empty where a cell is blank or spanned."""
     passage: int
+    ruled: bool = False
+    """A rule parts it from the row above."""
 
 
 class Table(Figure):
     rows: tuple[Row, ...] = ()
+
+    def covered(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """For each row and column that a span covers, the row and column of the spanning cell."""
+        return {
+            (y + down, x + across): (y, x)
+            for y, row in enumerate(self.rows)
+            for x, cell in enumerate(row.cells)
+            for down in range(cell.rows)
+            for across in range(cell.columns)
+            if down or across
+        }
 
 
 class Equation(Record):
@@ -101,6 +117,8 @@ class Paper(Record):
     """All visible text in reading order, without running heads and line numbers."""
     figures: tuple[Figure, ...] = ()
     tables: tuple[Table, ...] = ()
+    uncaptioned: tuple[Table, ...] = ()
+    """Tables without a number or a caption. Their `passage` is the first row's."""
     equations: tuple[Equation, ...] = ()
     references: tuple[Reference, ...] = ()
     pages: tuple[Page, ...] = ()
@@ -108,6 +126,11 @@ class Paper(Record):
     """Text that a reader cannot see, such as white or microscopic print. It stays out of prompts."""
     links: tuple[str, ...] = ()
     """Targets of the paper's hyperlinks."""
+
+    @property
+    def grids(self) -> tuple[Table, ...]:
+        """Every table, with a caption or without."""
+        return self.tables + self.uncaptioned
 
     def part_of(self, passage: Passage) -> Part:
         return "front" if passage.section is None else self.sections[passage.section].part

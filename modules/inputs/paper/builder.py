@@ -21,6 +21,7 @@ from paperaudit.modules.core.records.paper import (
     Section,
     Table,
 )
+from paperaudit.modules.inputs.paper.grids import BLANK, Slot, row_text, spanned
 from paperaudit.modules.inputs.paper.headings import assign_parts
 from paperaudit.modules.inputs.paper.sentences import split_sentences
 
@@ -35,6 +36,10 @@ class Piece(NamedTuple):
     bold: bool = False
 
 
+LEFT, ABOVE, RULE = (Piece("", mark, 0) for mark in ("left", "above", "rule"))
+"""Among a cell's pieces: the cell to the left or above reaches over it, or a rule is drawn above its row."""
+
+
 def text_of(pieces: Sequence[Piece]) -> str:
     return _tidy("".join(piece.text for piece in pieces))
 
@@ -43,6 +48,10 @@ def cell_of(pieces: Sequence[Piece]) -> Cell:
     """A cell is bold if its first number is, or lacking one its first word: `**91.2** ± 0.3` is."""
     marked = [piece for piece in pieces if re.search(r"\d", piece.text)] or [p for p in pieces if p.text.strip()]
     return Cell(text=text_of(pieces), bold=bool(marked) and marked[0].bold)
+
+
+def _slot(pieces: Sequence[Piece]) -> Slot:
+    return "left" if LEFT in pieces else "above" if ABOVE in pieces else cell_of(pieces)
 
 
 def place_of(pieces: Sequence[Piece]) -> Place:
@@ -60,6 +69,7 @@ class PaperBuilder:
         self.links: list[str] = []
         self._figures: list[Figure] = []
         self._tables: list[Table] = []
+        self._uncaptioned: list[Table] = []
         self._equations: list[Equation] = []
         self._references: list[Reference] = []
 
@@ -96,23 +106,26 @@ class PaperBuilder:
             self._equations.append(Equation(number=number, passage=len(self.passages)))
             self.add(printed, "equation")
 
-    def rows(self, rows: Sequence[Sequence[Sequence[Piece]]]) -> list[Row]:
-        """Rows of cells of pieces. Short rows are filled up, and empty ones dropped."""
-        added = []
-        width = min(max(map(len, rows), default=0), _WIDEST_FILL)
+    def rows(self, rows: Sequence[Sequence[Sequence[Piece]]]) -> None:
+        """A table without a caption, as rows of cells of pieces."""
+        if added := self._grid(rows):
+            self._uncaptioned.append(Table(number="", caption="", passage=added[0].passage, rows=added))
+
+    def _grid(self, rows: Sequence[Sequence[Sequence[Piece]]]) -> tuple[Row, ...]:
+        """Short rows are filled up, and empty ones dropped."""
+        kept, ruled = [], False
         for row in rows:
-            cells = [*map(cell_of, row), *[Cell(text="")] * (width - len(row))]
-            if any(cell.text for cell in cells):
-                pieces = [piece._replace(text="") for cell in row for piece in cell if piece.text.strip()]
-                text = " | ".join(cell.text for cell in cells if cell.text)
-                place = place_of(pieces)
-                added.append(Row(cells=tuple(cells), passage=len(self.passages)))
-                self.passages.append(
-                    Passage(
-                        text=text, kind="row", section=len(self.sections) - 1 if self.sections else None, place=place
-                    )
-                )
-        return added
+            ruled = ruled or any(RULE in cell for cell in row)
+            if pieces := [piece for cell in row for piece in cell if text_of([piece])]:
+                kept.append(([*map(_slot, row)], place_of(pieces), ruled and bool(kept)))
+                ruled = False
+        width = min(max((len(slots) for slots, _, _ in kept), default=0), _WIDEST_FILL)
+        grid = spanned([slots + [BLANK] * (width - len(slots)) for slots, _, _ in kept])
+        section, added = len(self.sections) - 1 if self.sections else None, []
+        for cells, (_, place, ruled) in zip(grid, kept, strict=True):
+            added.append(Row(cells=cells, passage=len(self.passages), ruled=ruled))
+            self.passages.append(Passage(text=row_text(cells), kind="row", section=section, place=place))
+        return tuple(added)
 
     def figure(self, number: str, caption: Sequence[Piece]) -> None:
         self._figures.append(Figure(number=number, caption=text_of(caption), passage=len(self.passages)))
@@ -121,7 +134,7 @@ class PaperBuilder:
     def table(self, number: str, caption: Sequence[Piece], rows: Sequence[Sequence[Sequence[Piece]]]) -> None:
         first = len(self.passages)
         self.prose(caption, "caption")
-        self._tables.append(Table(number=number, caption=text_of(caption), passage=first, rows=tuple(self.rows(rows))))
+        self._tables.append(Table(number=number, caption=text_of(caption), passage=first, rows=self._grid(rows)))
 
     def reference(self, pieces: Sequence[Piece], reference: Reference) -> None:
         if (passage := self.add(pieces, "reference")) is not None:
@@ -143,6 +156,7 @@ class PaperBuilder:
             passages=tuple(self.passages),
             figures=tuple(self._figures),
             tables=tuple(self._tables),
+            uncaptioned=tuple(self._uncaptioned),
             equations=tuple(self._equations),
             references=tuple(self._references),
             hidden=tuple(self.hidden),

@@ -14,6 +14,7 @@ from paperaudit.modules.core.records.paper import (
     Section,
     Table,
 )
+from paperaudit.modules.inputs.paper.grids import row_text
 from paperaudit.modules.inputs.paper.pdf.blocks import Block, equation_number
 from paperaudit.modules.inputs.paper.pdf.boxes import rounded
 from paperaudit.modules.inputs.paper.pdf.cells import grid
@@ -37,6 +38,7 @@ class Assembly:
         self.passages: list[Passage] = []
         self.figures: list[Figure] = []
         self.tables: list[Table] = []
+        self.uncaptioned: list[Table] = []
         self.equations: list[Equation] = []
         self.references: list[Reference] = []
 
@@ -68,7 +70,8 @@ class Assembly:
             self.equations.append(Equation(number=number, passage=len(self.passages)))
             self.whole(block.lines, "equation")
         elif block.kind == "row":
-            self._rows(block.lines)
+            if rows := self._rows(block.lines):
+                self.uncaptioned.append(Table(number="", caption="", passage=rows[0].passage, rows=rows))
         elif block.kind == "other":
             self.whole(block.lines, "other")
         else:
@@ -96,10 +99,9 @@ class Assembly:
 
     def _rows(self, lines: list[Line]) -> tuple[Row, ...]:
         rows = []
-        for cells, box in grid(lines):
-            rows.append(Row(cells=cells, passage=len(self.passages)))
-            text = " | ".join(cell.text for cell in cells if cell.text)
-            self._add(text, "row", Place(page=lines[0].page, boxes=(rounded(box),)))
+        for cells, box, ruled in grid(lines, self._sheets[lines[0].page - 1].rules) if lines else ():
+            rows.append(Row(cells=cells, passage=len(self.passages), ruled=ruled))
+            self._add(row_text(cells), "row", Place(page=lines[0].page, boxes=(rounded(box),)))
         return tuple(rows)
 
     def _add(self, text: str, kind: PassageKind, place: Place) -> None:

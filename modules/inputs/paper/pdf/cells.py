@@ -8,24 +8,59 @@ from typing import NamedTuple
 
 from paperaudit.modules.core.records.base import Box
 from paperaudit.modules.core.records.paper import Cell
+from paperaudit.modules.inputs.paper.grids import BLANK, Slot, spanned
 from paperaudit.modules.inputs.paper.pdf.boxes import union
 from paperaudit.modules.inputs.paper.pdf.lines import Line, line_of
 from paperaudit.modules.inputs.paper.pdf.sheets import Run
+from paperaudit.modules.inputs.paper.pdf.spans import VALUE, Span, heading_spans, is_ruled, reach_down, rules_between
 
 _CELL_GAP = 0.62
 _NUMBER = re.compile(r"[-−+]?\.?\d")
-_Span = tuple[float, float]
+_MOST_HEAD_ROWS = 5
 
 
 class GridRow(NamedTuple):
     cells: tuple[Cell, ...]
     box: Box
+    ruled: bool
 
 
-def grid(lines: list[Line]) -> list[GridRow]:
+def grid(lines: list[Line], rules: list[Box]) -> list[GridRow]:
     rows = _rows(drawn := [cell for line in lines for cell in split_cells(line)])
     columns = _columns(rows)
-    return [GridRow(_aligned(row, columns), union(cell.box for cell in row)) for row in _unwrapped(rows, drawn)]
+    rows, extent = _unwrapped(rows, drawn), (columns[0][0], columns[-1][1])
+    under = [rules_between(max(c.base for c in above), row[0], rules, extent) for above, row in pairwise(rows)]
+    ruled = [False, *(is_ruled(found, extent) for found in under)]
+    slots = [_aligned(row, columns) for row in rows]
+    if stub := _stub(slots):
+        head = next(at for at, row in enumerate(slots) if any(map(_is_value, row[stub:])))
+        for at in range(min(head, _MOST_HEAD_ROWS)):
+            if len(rows[at]) < max(map(len, rows[at + 1 : head + 1])) and (at + 1 < head or at == 0):
+                slots[at] = _spanning(rows[at], heading_spans(rows[at], columns, stub, under[at]), len(columns))
+        reach_down(slots[head:], ruled[head:], stub)
+    kept = [at for at, row in enumerate(slots) if any(isinstance(slot, Cell) and slot.text for slot in row)]
+    return [
+        GridRow(cells, union(cell.box for cell in rows[at]), any(ruled[before + 1 : at + 1]))
+        for cells, (before, at) in zip(spanned([slots[at] for at in kept]), pairwise([0, *kept]), strict=True)
+    ]
+
+
+def _is_value(slot: Slot) -> bool:
+    return isinstance(slot, Cell) and bool(VALUE.match(slot.text))
+
+
+def _stub(slots: list[list[Slot]]) -> int:
+    """How many columns of labels come before the first of numbers. None do in a table without numbers."""
+    counts = [sum(map(_is_value, column)) for column in zip(*slots, strict=True)]
+    return next((at for at, count in enumerate(counts) if at and 2 * count > max(counts)), 0)
+
+
+def _spanning(row: list[Line], spans: list[range], width: int) -> list[Slot]:
+    slots: list[Slot] = [BLANK] * width
+    for span in spans:
+        slots[span.start : span.stop] = ["left"] * len(span)
+        slots[span.start] = _cell([cell for cell, own in zip(row, spans, strict=True) if own.start in span])
+    return slots
 
 
 def _unwrapped(rows: list[list[Line]], drawn: list[Line]) -> list[list[Line]]:
@@ -61,9 +96,9 @@ def _rows(cells: list[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda cell: cell.left) for row in rows]
 
 
-def _columns(rows: list[list[Line]]) -> list[_Span]:
+def _columns(rows: list[list[Line]]) -> list[Span]:
     """The fullest rows set the columns. A cell that reaches over several is a spanning head, and changes none."""
-    columns: list[_Span] = []
+    columns: list[Span] = []
     alike = Counter(map(len, rows))
     for row in sorted(rows, key=lambda row: (alike[len(row)] == 1, -len(row))):
         for cell in row:
@@ -78,11 +113,11 @@ def _columns(rows: list[list[Line]]) -> list[_Span]:
     return columns
 
 
-def _shared(column: _Span, cell: Line) -> float:
+def _shared(column: Span, cell: Line) -> float:
     return min(column[1], cell.right) - max(column[0], cell.left)
 
 
-def _aligned(row: list[Line], columns: list[_Span]) -> tuple[Cell, ...]:
+def _aligned(row: list[Line], columns: list[Span]) -> list[Slot]:
     placed: list[list[Line]] = [[] for _ in columns]
     for cell in row:
         shares = [_shared(column, cell) for column in columns]
@@ -90,7 +125,7 @@ def _aligned(row: list[Line], columns: list[_Span]) -> tuple[Cell, ...]:
         crowded = _numbers(cell) if len(touched) > 1 else []
         for at, part in zip(touched, crowded if len(crowded) == len(touched) else [cell], strict=False):
             placed[at].append(part)
-    return tuple(map(_cell, placed))
+    return [_cell(parts) if parts else BLANK for parts in placed]
 
 
 def _numbers(cell: Line) -> list[Line]:

@@ -47,6 +47,7 @@ def read_pdf(path: Path, limits: Limits) -> Paper:
         passages=tuple(assembly.passages),
         figures=tuple(assembly.figures),
         tables=tuple(assembly.tables),
+        uncaptioned=tuple(assembly.uncaptioned),
         equations=tuple(assembly.equations),
         references=tuple(assembly.references),
         pages=tuple(formats),

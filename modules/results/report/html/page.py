@@ -15,6 +15,7 @@ from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.plan import funnel
 from paperaudit.modules.inputs.paper.pdf.boxes import union
 from paperaudit.modules.results.report import wording
+from paperaudit.modules.results.report.html.grids import shown_rows
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
 from paperaudit.modules.results.report.html.maths import listed, prose, scripts
@@ -28,6 +29,7 @@ def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequenc
     """With no sheets the paper is shown as text, and with None not at all. `actions` are what a server offers."""
     audit, paper = bundle.audit, bundle.paper
     script = (_ASSETS / "report.js").read_text(encoding="utf-8")
+    marked = segments(paper, audit.findings) if sheets is not None and not sheets else []
     return (
         _templates()
         .get_template("report.html.j2")
@@ -36,7 +38,8 @@ def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequenc
             paper=paper,
             sheets=sheets,
             highlights=highlights(paper, sheets, audit.findings) if sheets else {},
-            segments=segments(paper, audit.findings) if sheets is not None and not sheets else [],
+            segments=marked,
+            rows=shown_rows(paper, marked),
             listings=listings(bundle.repo, audit.findings),
             levels={check.name: check.level for check in audit.checks},
             funnel=funnel(audit.plan),

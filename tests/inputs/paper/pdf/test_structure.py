@@ -35,7 +35,7 @@ def test_a_label_of_several_lines_stays_in_its_row(tmp_path):
     rows = [["Model", "Dev", "Test"], ["Base,\nrandom\nstart", "79.5", "80.1"], ["Ours", "88.0", "91.2"], ["tuned"]]
     rows += [["Base", "81.0", "82.3"]]
     paper = Sheets().prose().table("Table 1: Accuracy.", rows).prose().read(tmp_path)
-    assert texts(paper, "row")[1:4] == ["Base, random start | 79.5 | 80.1", "Ours | 88.0 | 91.2", "tuned"]
+    assert texts(paper, "row")[1:4] == ["Base, random start | 79.5 | 80.1", "Ours | 88.0 | 91.2", "tuned | |"]
 
 
 @pytest.mark.parametrize("caption", ["Figure 1: Heights.", "Figure 1. Heights.", "Fig. 1. Heights."])
