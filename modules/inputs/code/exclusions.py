@@ -34,15 +34,6 @@ _SECRET_NAME = re.compile(
     r"(?:[._-].*)?"
 )
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
-# Each form begins with a literal, which keeps the scan of a whole repository quick.
-_TOKEN = re.compile(
-    r"(?:sk-(?=[\w-]{0,40}\d)[\w-]{32,}|hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,}"
-    r"|AKIA[A-Z0-9]{16}|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})"
-)
-_TOKEN_STARTS = ("sk-", "hf_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "AKIA", "AIza", "xox")
-_ASSIGNED_KEY = re.compile(
-    r"""((?:key|KEY|token|TOKEN|secret|SECRET)["'\]]{0,2} ?[=:] ?["']?)(?=[a-zA-Z]*\d)[A-Za-z0-9]{32,}"""
-)
 _LARGEST_PLAIN_TEXT = 50_000
 _LONGEST_MEAN_LINE = 1_000
 
@@ -90,13 +81,6 @@ def text_reason(language: str, text: str) -> str | None:
     if language == "javascript" and len(text) > _LONGEST_MEAN_LINE * (text.count("\n") + 1):
         return "generated"
     return None
-
-
-def masked(text: str) -> str:
-    """The text with access tokens starred out. Lines and columns stay where they were."""
-    if any(start in text for start in _TOKEN_STARTS):
-        text = _TOKEN.sub(lambda m: m[0] if text[m.start() - 1 : m.start()].isalnum() else "*" * len(m[0]), text)
-    return _ASSIGNED_KEY.sub(lambda match: match[1].ljust(len(match[0]), "*"), text)
 
 
 def _is_numbers(text: str) -> bool:

@@ -8,9 +8,10 @@ from pathlib import Path
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.repo import LeftOut, SourceFile
+from paperaudit.modules.core.redaction import masked
 from paperaudit.modules.core.text import MB, read_text
-from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder, masked, name_reason, text_reason
-from paperaudit.modules.inputs.code.languages import is_literate, is_notebook, language_of
+from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder, name_reason, text_reason
+from paperaudit.modules.inputs.code.languages import CODE_LANGUAGES, is_literate, is_notebook, language_of
 from paperaudit.modules.inputs.code.notebook import read_literate, read_notebook
 
 
@@ -77,7 +78,10 @@ def _read(place: Path, path: str, limits: Limits) -> SourceFile | str:
         return "damaged notebook"
     if len(text) > limits.code_file_mb * MB:
         return "too large"
-    return text_reason(language, text) or SourceFile(path=path, language=language, role="docs", text=masked(text))
+    if reason := text_reason(language, text):
+        return reason
+    quotes_strings = language in CODE_LANGUAGES and language != "shell"
+    return SourceFile(path=path, language=language, role="docs", text=masked(text, bare_values=not quotes_strings))
 
 
 def _source(path: str, raw: str) -> tuple[str, str]:

@@ -16,7 +16,6 @@ _INDEXES = (
     *("CONDA_CHANNEL_ALIAS", "CONDA_SSL_VERIFY", "MAMBA_SSL_VERIFY"),
 )
 _PIP_TO_UV = {"index-url": "UV_INDEX_URL", "extra-index-url": "UV_EXTRA_INDEX_URL", "find-links": "UV_FIND_LINKS"}
-_SIGN_IN = re.compile(r"://([^/@\s]+)@")
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,6 @@ def index_access() -> Access:
     settings = {"/etc/uv/uv.toml": _config_home() / "uv/uv.toml", "/etc/conda/.condarc": Path.home() / ".condarc"}
     files = {place: file if file.is_file() else Path(place) for place, file in settings.items()}
     return Access(network.variables | found, network.files | _local(places) | files)
-
-
-def without_passwords(text: str) -> str:
-    return _SIGN_IN.sub("://****@", text)
 
 
 def _chosen(*names: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from paperaudit.modules.rerun.running.indexes import without_passwords
+from paperaudit.modules.core.redaction import masked
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029]")
 _MOST_FILES = 100
@@ -58,4 +58,4 @@ def keep_results(code: Path, before: Stamps, wanted: Collection[str], folder: Pa
 
 
 def _plain(text: str) -> str:
-    return without_passwords(_TERMINAL_CODES.sub("", text))
+    return masked(_TERMINAL_CODES.sub("", text))
