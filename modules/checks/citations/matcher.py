@@ -10,6 +10,7 @@ from paperaudit.modules.checks.citations.compare import Comparison, Field, cites
 from paperaudit.modules.checks.citations.legibility import is_complete
 from paperaudit.modules.checks.citations.venues import known_venues
 from paperaudit.modules.core.anchors.squash import squash
+from paperaudit.modules.core.config.lookup import Service
 from paperaudit.modules.core.errors import UnavailableError
 from paperaudit.modules.core.records.paper import Reference
 from paperaudit.modules.services.lookup.arxiv import arxiv_id
@@ -22,6 +23,7 @@ _WITNESSES = 2
 _MOST_CANDIDATES = 4
 _FEWEST_TITLE_WORDS = 4
 _WORTH_A_LOOK = 60
+_NOT_COMPUTING = {"pnas"}
 _UNCATALOGUED = re.compile(
     r"\b(?:personal communication|unpublished|in preparation|under review|submitted|in press|forthcoming|anonymous"
     r"|thesis|dissertation|tech(?:nical|\.) rep(?:ort)?|blog|github|accessed|retrieved|software|package|manual)\b",
@@ -37,6 +39,8 @@ class Lookup:
     faults: Mapping[Field, str] = field(default_factory=dict)
     reason: str = ""
     """For `not_found`, who answered; for `unavailable`, why nothing can be said."""
+    outages: tuple[str, ...] = ()
+    """Of the catalogues that were searched in vain."""
     candidates: tuple[Comparison, ...] = ()
     """Set when the lookup is ambiguous: the records that may be this work."""
 
@@ -48,6 +52,8 @@ class _Replies:
     found: list[Comparison] = field(default_factory=list)
     answered: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    witnessed: bool = False
+    """Whether a catalogue that lists works of this kind has answered."""
 
 
 class Matcher:
@@ -65,8 +71,8 @@ class Matcher:
         self._search(reference, replies)
         lookup = _by_title(reference, replies)
         if lookup.outcome == "not_found" and self._on_the_web(reference):
-            return Lookup(reference, "unavailable", reason="it is on the web, but in no catalogue")
-        return self._with_retraction(_with_identifier(lookup, replies))
+            lookup = Lookup(reference, "unavailable", reason="it is on the web, but in no catalogue")
+        return replace(self._with_retraction(_with_identifier(lookup, replies)), outages=tuple(replies.failures))
 
     def _preferring(self, key: str | None) -> list[Catalogue]:
         return [self._catalogues[name] for name in sorted(self._catalogues, key=lambda name: name != key)]
@@ -107,10 +113,11 @@ class Matcher:
             try:
                 replies.found += [compare(reference, work) for work in catalogue.search(reference)]
                 replies.answered.append(catalogue.name)
+                replies.witnessed |= _lists(catalogue.key, reference)
             except UnavailableError as error:
                 replies.failures.append(str(error))
             settled = any(one.same_work and not one.faults and "venue" not in one.differences for one in replies.found)
-            if settled or len(replies.answered) == _MOST_SEARCHES:
+            if settled or (len(replies.answered) >= _MOST_SEARCHES and replies.witnessed):
                 return
 
     def _on_the_web(self, reference: Reference) -> bool:
@@ -145,7 +152,21 @@ def _by_title(reference: Reference, replies: _Replies) -> Lookup:
         return Lookup(reference, "unavailable", reason="the records of it are inconclusive", candidates=near)
     if not (_should_be_catalogued(reference) or _is_at_a_known_venue(reference)):
         return Lookup(reference, "unavailable", reason="catalogues do not list works of its kind")
+    if not replies.witnessed:
+        return Lookup(reference, "unavailable", reason="no catalogue that lists works of its kind answered")
     return Lookup(reference, "not_found", reason=", ".join(replies.answered), candidates=near)
+
+
+def _lists(service: Service, reference: Reference) -> bool:
+    """Whether this catalogue's silence means anything. Crossref, for one, knows no work that lacks a DOI."""
+    match service:
+        case "arxiv":
+            return cites_preprint(reference) and "arxiv" in reference.text.lower()
+        case "crossref":
+            return bool(reference.doi) and not cites_preprint(reference)
+        case "dblp":
+            return bool(known_venues(reference.venue or "") - _NOT_COMPUTING)
+    return True
 
 
 def _versions(reference: Reference, ranked: list[Comparison]) -> list[Comparison]:

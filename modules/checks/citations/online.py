@@ -33,6 +33,7 @@ def result_of(context: Context, lookups: Sequence[Lookup]) -> Result:
         return Result(status="skipped", reason="no reference list was found")
     counts = Counter(lookup.outcome.replace("_", " ") for lookup in lookups)
     reasons = Counter(lookup.reason for lookup in lookups if lookup.outcome == "unavailable")
+    outages = dict.fromkeys(outage for lookup in lookups for outage in lookup.outages)
     return Result(
         status="partial" if reasons else "ran",
         reason=f"{reasons.total()} of {len(lookups)} references could not be checked" if reasons else None,
@@ -40,6 +41,7 @@ def result_of(context: Context, lookups: Sequence[Lookup]) -> Result:
         notes=(
             "References: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()) + ".",
             *(f"{count} not checked: {reason}." for reason, count in reasons.most_common()),
+            *(f"No answer from {outage}." for outage in outages),
         ),
     )
 

@@ -1,5 +1,6 @@
 """Polite, cached access to one catalogue, in which every failure is an outage."""
 
+import os
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -32,6 +33,8 @@ class Client:
     name: str
     url: str
     interval: float
+    key_variable: str | None = None
+    """Holds the key without which the service allows few requests."""
 
     def __init__(self, config: LookupConfig, turns: Path) -> None:
         endpoint = config.endpoints.get(self.key, Endpoint())
@@ -70,7 +73,7 @@ class Client:
 
     def _response(self, url: httpx.URL) -> httpx.Response:
         params, headers = self.credentials()
-        for _ in range(_TRIES):
+        for attempt in range(1, _TRIES + 1):
             wait_turn(self._turns, self.key, self.interval)
             response = get(url.copy_merge_params(params), self.config.timeout_seconds, headers)
             self.observe(response)
@@ -81,9 +84,13 @@ class Client:
                 url = moved
             elif wait.isdecimal() and int(wait) <= _LONGEST_WAIT:
                 time.sleep(int(wait))  # under the lock, so the other workers wait too
+            elif response.status_code == httpx.codes.TOO_MANY_REQUESTS and not wait and attempt < _TRIES:
+                time.sleep(self.interval * 2**attempt)
             else:
                 break
-        raise UnavailableError(f"status {response.status_code}")
+        needs_key = self.key_variable and not os.environ.get(self.key_variable) and response.is_client_error
+        remedy = f" (set {self.key_variable})" if needs_key else ""
+        raise UnavailableError(f"status {response.status_code}{remedy}")
 
 
 def _same_site(one: httpx.URL, other: httpx.URL) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from paperaudit.modules.core.config.lookup import Service
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.paper import Reference
 
@@ -25,6 +26,7 @@ class Work(Record):
 class Catalogue(Protocol):
     """An empty list is the catalogue's own word that it has nothing. Any other reply raises UnavailableError."""
 
+    key: Service
     name: str
 
     def identify(self, reference: Reference) -> list[Work] | None:

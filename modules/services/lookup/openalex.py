@@ -14,9 +14,10 @@ from paperaudit.modules.services.lookup.markup import keywords, plain
 
 class OpenAlex(Client):
     key, name, url, interval = "openalex", "OpenAlex", "https://api.openalex.org", 0.1
+    key_variable: str = "OPENALEX_API_KEY"
 
     def credentials(self) -> tuple[dict[str, str], dict[str, str]]:
-        key = os.environ.get("OPENALEX_API_KEY")
+        key = os.environ.get(self.key_variable)
         return {"api_key": key} if key else {}, {}
 
     def identify(self, reference: Reference) -> list[Work] | None:

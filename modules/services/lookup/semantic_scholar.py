@@ -15,9 +15,10 @@ _FIELDS = "title,authors,year,venue,externalIds,abstract"
 
 class SemanticScholar(Client):
     key, name, url, interval = "semantic_scholar", "Semantic Scholar", "https://api.semanticscholar.org", 1.0
+    key_variable: str = "SEMANTIC_SCHOLAR_API_KEY"
 
     def credentials(self) -> tuple[dict[str, str], dict[str, str]]:
-        key = os.environ.get("SEMANTIC_SCHOLAR_API_KEY")
+        key = os.environ.get(self.key_variable)
         return {}, {"x-api-key": key} if key else {}
 
     def identify(self, reference: Reference) -> list[Work] | None:

@@ -15,6 +15,7 @@ from paperaudit.modules.services.lookup.page import read_page
 
 _INTERVAL = 2.0
 _MOST_HITS = 5
+_ENGINES = ("duckduckgo", "mojeek")
 _ARXIV_PDF = re.compile(r"^(https?://(?:www\.)?arxiv\.org)/pdf/(.+?)(?:\.pdf)?$")
 
 
@@ -54,11 +55,16 @@ class Web:
 
     def _search(self, query: str) -> list[Hit]:
         from ddgs import DDGS
+        from ddgs.engines import ENGINES
         from ddgs.exceptions import DDGSException
 
+        # Given no engine that it still has, ddgs would ask all the others.
+        if not (engines := ",".join(name for name in _ENGINES if name in ENGINES["text"])):
+            raise UnavailableError("this release of ddgs has none of our search engines")
         wait_turn(self._turns, "web", _INTERVAL)
         try:
-            found = DDGS(timeout=max(round(self._config.timeout_seconds), 1)).text(query, max_results=_MOST_HITS)
+            search = DDGS(timeout=max(round(self._config.timeout_seconds), 1))
+            found = search.text(query, backend=engines, max_results=_MOST_HITS)
         except DDGSException as error:
             raise UnavailableError("web search was blocked or found nothing") from error
         hits = [

@@ -148,6 +148,23 @@ def test_not_found_needs_two_catalogues_that_answered(services, look_up, failure
     assert "DBLP: " in lookup.reason
 
 
+@pytest.mark.parametrize(
+    ("place", "down", "outcome"),
+    [
+        ("Journal of Machine Learning Research", ("semantic_scholar", "dblp", "openalex"), "unavailable"),
+        ("Journal of Machine Learning Research", ("semantic_scholar", "openalex"), "not_found"),
+        ("Journal of Gardening", ("semantic_scholar", "openalex"), "unavailable"),
+        ("Journal of Gardening", ("semantic_scholar",), "not_found"),
+        ("arXiv preprint", ("semantic_scholar", "dblp", "openalex"), "not_found"),
+    ],
+)
+def test_only_a_catalogue_that_lists_such_works_can_say_that_one_is_missing(services, look_up, place, down, outcome):
+    services.broken = dict.fromkeys(down, FAILURES["rate limit"])
+    lookup = look_up(f"Ada Nobody. Quantum gardening with frozen yoghurt. {place}, 2020.")
+    assert lookup.outcome == outcome
+    assert "Semantic Scholar: status 429 (set SEMANTIC_SCHOLAR_API_KEY)" in lookup.outages
+
+
 def test_other_catalogues_stand_in_for_those_that_fail(services, look_up):
     services.broken = dict.fromkeys(SERVICES[:3], FAILURES["rate limit"])
     assert look_up(entry()).work.source == "OpenAlex"

@@ -17,7 +17,8 @@ def replies(monkeypatch):
         def __init__(self, timeout):
             pass
 
-        def text(self, query, max_results):
+        def text(self, query, backend, max_results):
+            assert backend == "duckduckgo,mojeek"
             if isinstance(reply := waiting.pop(0), Exception):
                 raise reply
             return reply
