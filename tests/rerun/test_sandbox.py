@@ -82,22 +82,16 @@ def test_keys_stay_out_and_index_settings_reach_only_the_set_up(tmp_path, monkey
     study = make_study(tmp_path, entry={"setup": ["env"], "commands": ["env"]})
     entry = approve_and_run(study, setup_network=True)
     setup, run = (study.out / entry.outcome.log).with_name("setup.log").read_text(), log_of(study, entry)
-    assert f"UV_INDEX_URL=http://****@127.0.0.1:{server.server_port}/index" in setup
+    assert f"UV_INDEX_URL=http://127.0.0.1:{server.server_port}/index" in setup
     assert "VIRTUAL_ENV=" in run
     assert "INDEX_URL" not in run
     assert "key-of-the-test" not in setup + run
 
 
-@pytest.mark.parametrize(
-    ("grant", "asked"), [({}, []), ({"setup_network": True}, ["/?setup"]), ({"network": True}, ["/?run"])]
-)
-def test_the_network_is_there_only_where_granted(tmp_path, server, grant, asked):
-    call = f"socket.create_connection(('127.0.0.1', {server.server_port}))"
-    ask = f"s = {call}; s.sendall(f'GET /?{{sys.argv[1]}} HTTP/1.0\\r\\n\\r\\n'.encode()); s.recv(1)"
-    entry = {"setup": ["python run.py setup"], "commands": ["python run.py run"]}
-    study = make_study(tmp_path, "import socket, sys\n" + trying(ask), entry)
-    assert approve_and_run(study, **grant).state == "ran"
-    assert server.asked == asked
+def test_calls_that_reach_into_the_kernel_are_refused(tmp_path):
+    script = "import socket\nprint(open('/proc/self/status').read().split('Seccomp:')[1].split()[0])\n"
+    study = make_study(tmp_path, script + trying("socket.socket(socket.AF_VSOCK)", "socket.socket()"))
+    assert log_of(study, approve_and_run(study)).split() == ["2", "refused", "done"]
 
 
 @pytest.mark.parametrize("ending", ["sleep 600", "true"])

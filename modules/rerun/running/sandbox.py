@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from paperaudit.modules.core.home import home
+from paperaudit.modules.rerun.running.syscalls import compiled_filter
 from paperaudit.modules.rerun.running.workspace import INTERPRETER, Workspace, installers, workspace
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys/devices/system/cpu")
@@ -16,7 +17,6 @@ _ETC = (
     *("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime", "timezone", "os-release", "fonts"),
     *("R", "matplotlibrc", "ssl/certs", "ssl/cert.pem", "pki/tls/certs", "pki/ca-trust"),
 )
-_ETC_NETWORK = ("resolv.conf", "hosts", "nsswitch.conf")
 _GPU_DEVICES = ("nvidia*", "dri", "kfd", "dxg")
 _INSTALL = "Install it with `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`"
 
@@ -27,25 +27,28 @@ def why_no_sandbox() -> str | None:
         return "The sandbox needs Linux. Use a Linux machine or a virtual one"
     if shutil.which("bwrap") is None:
         return f"The sandbox needs bubblewrap. {_INSTALL}"
-    with workspace() as space:
+    try:
+        calls = compiled_filter()
+    except RuntimeError:
+        return "The sandbox needs libseccomp. Install it with `sudo apt install libseccomp2` or your system's like"
+    with calls, workspace() as space:
         space.code.mkdir()
-        trial = subprocess.run(
-            [*arguments(space, {}), "/bin/true"], capture_output=True, text=True, env={}, check=False
-        )
+        command = [*arguments(space, {}), "--seccomp", str(calls.fileno()), "/bin/true"]
+        trial = subprocess.run(command, capture_output=True, text=True, env={}, pass_fds=[calls.fileno()], check=False)
     if trial.returncode:
         return f"bubblewrap does not work here ({trial.stderr.strip()}). {_INSTALL}, and allow it user namespaces"
     return None
 
 
-def arguments(space: Workspace, extra: Mapping[str, Path], network: bool = False, gpu: bool = False) -> list[str]:
+def arguments(space: Workspace, extra: Mapping[str, Path], gpu: bool = False) -> list[str]:
     """The command line up to the program. `extra` is shown read-only."""
     bwrap = shutil.which("bwrap") or "bwrap"
     options = [bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
-    options += ["--disable-userns"] * _can_forbid_nesting(bwrap) + ["--share-net"] * network
+    options += ["--disable-userns"] * _can_forbid_nesting(bwrap)
     options += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
     for device in (path for pattern in _GPU_DEVICES for path in Path("/dev").glob(pattern)) if gpu else ():
         options += ["--dev-bind", str(device), str(device)]
-    shown = {path: Path(path) for path in _programs(network, gpu)} | dict(extra) | {"/tools": space.tools}
+    shown = {path: Path(path) for path in _programs(gpu)} | dict(extra) | {"/tools": space.tools}
     hidden = [str(folder) for folder in _private() if any(folder.is_relative_to(path) for path in shown)]
     mounts = [("--bind", str(source), place) for place, source in space.writable.items()]
     mounts += [("--ro-bind", str(source), place) for place, source in shown.items() if source.exists()]
@@ -58,9 +61,9 @@ def arguments(space: Workspace, extra: Mapping[str, Path], network: bool = False
     return [*options, "--chdir", "/work/code"]
 
 
-def _programs(network: bool, gpu: bool) -> Iterator[str]:
+def _programs(gpu: bool) -> Iterator[str]:
     yield from _SYSTEM
-    yield from (f"/etc/{name}" for name in (*_ETC, *_ETC_NETWORK * network))
+    yield from (f"/etc/{name}" for name in _ETC)
     yield from ["/sys"] * gpu
     python = [Path(sys.base_prefix).resolve() / part for part in ("lib", "lib64", "include")]
     for path in (INTERPRETER, *python, *installers().values()):
