@@ -27,6 +27,7 @@ def run_evaluation(
     pairs: Sequence[Pair], methods: Mapping[str, Config], config: Config, out: Path
 ) -> tuple[list[Outcome], str | None]:
     """The outcomes and their table. While any answer is awaited there is no table, and earlier results stay."""
+    at_once = config.conference.workers or _PAIRS_AT_ONCE
 
     def one(pair: Pair, shared: Path) -> list[Outcome]:
         outcomes = run_pair(pair, methods, config, out, shared)
@@ -36,7 +37,7 @@ def run_evaluation(
     def submit(pair: Pair, shared: Path) -> PrefectFuture[list[Outcome]]:
         return task(name="pair", task_run_name=pair.id, cache_policy=NO_CACHE)(lambda: one(pair, shared)).submit()
 
-    @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(_PAIRS_AT_ONCE), persist_result=False)
+    @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(at_once), persist_result=False)
     def evaluate() -> tuple[list[Outcome], str | None]:
         with batching(config.model.batch), TemporaryDirectory(prefix="paperaudit-") as shared, passing_on_interrupts():
             futures = [submit(pair, Path(shared)) for pair in pairs]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar, cast
 
 from paperaudit.modules.core.errors import PendingError
@@ -14,7 +15,7 @@ _MOST_THREADS = 16
 def gather(jobs: Iterable[Callable[[], T]]) -> list[T]:
     """Every job runs even if one raises, so that a batch holds all the requests that are ready."""
     with ThreadPoolExecutor(_MOST_THREADS) as pool:
-        futures = [pool.submit(job) for job in jobs]
+        futures = [pool.submit(copy_context().run, job) for job in jobs]
     for future in futures:
         if (error := future.exception()) and not isinstance(error, PendingError):
             raise error

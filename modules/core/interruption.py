@@ -10,6 +10,7 @@ from paperaudit.modules.core.errors import PendingError
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.2
+_INTERRUPTED = "interrupted; repeat the command to go on"
 _interrupted = threading.Event()
 
 
@@ -27,6 +28,11 @@ def passing_on_interrupts() -> Iterator[None]:
         raise
 
 
+def pause(seconds: float) -> None:
+    if _interrupted.wait(seconds):
+        raise PendingError(_INTERRUPTED)
+
+
 def until_interrupted(job: Callable[[], T]) -> T:
     """The job's result. After an interrupt no job starts, and one that is under way is left behind."""
     future: Future[T] = Future()
@@ -41,6 +47,6 @@ def until_interrupted(job: Callable[[], T]) -> T:
         threading.Thread(target=run, daemon=True).start()
     while not future.done():
         if _interrupted.is_set():
-            raise PendingError("interrupted; repeat the command to go on")
+            raise PendingError(_INTERRUPTED)
         wait([future], _POLL_SECONDS)
     return future.result()

@@ -114,6 +114,29 @@ def reading_limit(seconds: int) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, max(left - (time.monotonic() - start), 0.1))
 
 
+class _Clock:
+    def __init__(self) -> None:
+        self._lock, self._waiting, self._left = threading.Lock(), 0, 0.0
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """While any thread is in here, a child's time limit stands still: waiting for someone else is no hang."""
+        with self._lock:
+            if not self._waiting:
+                self._left = signal.setitimer(signal.ITIMER_REAL, 0)[0]
+            self._waiting += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._waiting -= 1
+                if not self._waiting:
+                    signal.setitimer(signal.ITIMER_REAL, self._left)
+
+
+off_the_clock = _Clock().stopped
+
+
 @contextmanager
 def memory_limit(memory_mb: int, name: str) -> Iterator[None]:
     """For a command that cannot spare the time to start a child. It caps the whole process."""

@@ -11,7 +11,8 @@ from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.result import Result
 
 # These change how fast or how far a run gets, and not what it finds.
-_PACE = {"batch", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds", "max_tokens", "max_cost"}
+_PACE = {"batch", "requests", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds"}
+_PACE |= {"max_tokens", "max_cost"}
 # What checks read from configs/. The examples there, and whatever a user puts beside them, are no part of a release.
 _DATA = ("anchors.yaml", "settings.yaml", "venues.yaml")
 

@@ -10,7 +10,7 @@ from paperaudit.modules.conference.records import Outcome
 from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.core.errors import InputError
-from paperaudit.modules.services.lm import models
+from paperaudit.modules.services.lm import engine
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_rerun_audits_only_what_changed(papers, out, monkeypatch):
 
 def test_one_rate_limit_covers_all_papers(papers, out, monkeypatch):
     turns = []
-    monkeypatch.setattr(models, "wait_turn", lambda *turn: turns.append(turn))
+    monkeypatch.setattr(engine, "wait_turn", lambda *turn: turns.append(turn))
     with ChatServer() as server:
         model = {"name": "openai/x", "api_base": server.url, "requests_per_minute": 30}
         run_here(papers, out, writing_config(model=model))

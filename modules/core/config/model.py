@@ -9,6 +9,13 @@ from paperaudit.modules.core.config.section import Section
 
 Side = Literal["paper", "code", "judge"]
 SIDES: tuple[str, ...] = get_args(Side)
+Route = Literal["api", "agent"]
+REQUESTS = Path("paperaudit-requests")
+
+
+def route_of(name: str) -> Route:
+    """`agent/LABEL` is an agent whose answers are stored apart from those of others."""
+    return "agent" if name.partition("/")[0] == "agent" else "api"
 
 
 class Endpoint(Section):
@@ -31,6 +38,8 @@ class Endpoint(Section):
 class ModelConfig(Endpoint):
     overrides: dict[str, Endpoint] = {}  # noqa: RUF012 (pydantic copies defaults)
     """By side (`paper`, `code`, `judge`) or by role. A role's own entry wins."""
+    requests: Path = REQUESTS
+    """Where an agent finds its requests."""
     batch: Path | None = None
     parallel: PositiveInt = 4
     requests_per_minute: PositiveFloat | None = None

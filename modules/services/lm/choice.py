@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from paperaudit.modules.core.config.model import Endpoint, ModelConfig
+from paperaudit.modules.core.config.model import Endpoint, ModelConfig, Route, route_of
 from paperaudit.modules.core.errors import InputError
 
 _UNKNOWN_CONTEXT = 128_000
@@ -24,6 +24,10 @@ class Choice:
     @property
     def provider(self) -> str:
         return self.name.partition("/")[0] if "/" in self.name else "openai"
+
+    @property
+    def route(self) -> Route:
+        return route_of(self.name)
 
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:
         return None if self.prices is None else input_tokens * self.prices[0] + output_tokens * self.prices[1]

@@ -4,6 +4,7 @@ import re
 
 from paperaudit.modules.core.errors import ModelError, TooLongError
 from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.services.lm.prompt import CHARS_PER_TOKEN, Question
 
 # Local servers report an overflow as a plain bad request, so only their words tell it apart.
 _OVERFLOW = re.compile(r"context[ _](?:length|size|window)|maximum model length|too many tokens|too long", re.I)
@@ -20,6 +21,11 @@ class Reply(Record):
     """Whether the model ran out of output tokens."""
     input_tokens: int
     output_tokens: int
+
+
+def estimated(question: Question, text: str) -> Reply:
+    """From a model that does not count its tokens."""
+    return Reply(text=text, input_tokens=question.tokens, output_tokens=len(text) // CHARS_PER_TOKEN)
 
 
 def refusal(model: str, message: str, images: bool) -> ModelError:

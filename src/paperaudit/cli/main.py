@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 import paperaudit
-from paperaudit.cli import audit, check, conference, evaluate, reproduce, review, serve
+from paperaudit.cli import agent, audit, check, conference, evaluate, reproduce, review, serve
 from paperaudit.cli.options import BAD_INPUT, FAILED
 from paperaudit.modules.core.errors import InputError, ModelError, UnavailableError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for commands in (check, audit, review, reproduce, conference, serve, evaluate):
+for commands in (check, audit, review, reproduce, conference, serve, evaluate, agent):
     app.add_typer(commands.app)
 
 

@@ -41,7 +41,8 @@ Revision = Annotated[str | None, typer.Option("--revision", help="The branch, ta
 Subfolder = Annotated[str | None, typer.Option("--subfolder", help="Read only this folder of the code.")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="A YAML file that overrides the default pipeline.")]
 Checks = Annotated[str | None, typer.Option("--checks", help="Run only these, such as code,theory.")]
-Model = Annotated[str | None, typer.Option("--model", help="A DSPy model string. Paper and code are sent to it.")]
+_MODEL_HELP = "agent, command:PRESET or a DSPy model string. Paper and code are sent to it."
+Model = Annotated[str | None, typer.Option("--model", help=_MODEL_HELP)]
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's address, for a server of your own.")]
 Batch = Annotated[Path | None, typer.Option("--batch", help="Write requests to this folder and read answers there.")]
 Online = Annotated[bool, typer.Option("--online", help="Allow reference lookups and web searches.")]
@@ -67,11 +68,12 @@ def build_config(
     no_pages: bool = False,
 ) -> "Config":
     from paperaudit.modules.pipeline.config import load_config
+    from paperaudit.modules.services.lm.flag import announce, model_flag
 
     names = None if checks is None else checks.lower().replace(",", " ").split()
     if names == []:
         raise InputError("--checks is empty. Name at least one, such as --checks code.")
-    endpoint = {"name": model, "api_base": api_base, "batch": batch and batch.absolute()}
+    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute()}
     budget = {"max_tokens": max_tokens, "max_cost": max_cost}
     report = {"pages": False} if no_pages else None
     config = load_config(
@@ -79,6 +81,8 @@ def build_config(
     )
     if config.model.name is None and (batch or api_base):
         raise InputError("--batch and --api-base need a model's name. Give --model too.")
+    if model:
+        announce(config.model)
     return config
 
 

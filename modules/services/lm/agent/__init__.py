@@ -1,0 +1,1 @@
+"""A coding agent as the model: requests and replies are plain files."""
