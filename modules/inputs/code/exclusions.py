@@ -12,7 +12,7 @@ def _names(text: str) -> frozenset[str]:
 
 _TOOL_FOLDERS = _names(
     ".git .hg .svn __pycache__ .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache .tox .idea .vscode "
-    "__MACOSX .Rproj.user .quarto .DS_Store"
+    "__MACOSX .Rproj.user .quarto .DS_Store paperaudit-requests"
 )
 _GENERATED_FOLDER = re.compile(r"/(?:_freeze|_book|_site|site_libs|[^/]*_files/libs|[^/]*\.egg-info)$")
 _DEPENDENCY_FOLDERS = frozenset({"node_modules", "site-packages", "renv", "packrat"})
