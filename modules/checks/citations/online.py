@@ -72,4 +72,5 @@ def finding_of(context: Context, lookup: Lookup) -> Finding | None:
         suggestion=suggestion,
         evidence=(quote, UrlEvidence(url=work.url, quote=work.title)) if work else (quote,),
         weight=weight,
+        impact="presentation",
     )

@@ -51,5 +51,6 @@ def _finding(context: Context, figure: Figure, fault: FigureFault) -> Finding | 
         observation=f"Figure {figure.number}: {fault.observation}",
         suggestion=fault.fix,
         evidence=(*filter(None, [quote]), RegionEvidence(page=figure.page, bbox=box)),
+        impact="results" if contradiction else "presentation",
         weight=(0.4 if contradiction else 0.15) * (1 if fault.certainty == "sure" else 0.7),
     )

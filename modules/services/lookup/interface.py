@@ -26,8 +26,10 @@ class Work(Record):
 class Catalogue(Protocol):
     """An empty list is the catalogue's own word that it has nothing. Any other reply raises UnavailableError."""
 
-    key: Service
     name: str
+
+    @property
+    def key(self) -> Service: ...
 
     def identify(self, reference: Reference) -> list[Work] | None:
         """By DOI or arXiv id. Empty means that the id does not exist; None, that this catalogue cannot tell."""
