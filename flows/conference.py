@@ -58,7 +58,7 @@ def _conduct(run: Run, work_pool: str | None) -> Results:
     if work_pool:
         send_to_pool(run, work_pool)
     else:
-        audit_papers(run.job, run.due, Crew(run.job), run.report)
+        audit_papers(run.job, run.arrivals(), Crew(run.job), run.report)
     results = run.finish()
     lines = [*summary_lines(results), f"Index: {run.job.out / INDEX}"]
     create_markdown_artifact(textwrap.indent("\n".join(lines), "    "), description="Summary")  # code, so inert

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from uuid import UUID
 
@@ -84,9 +85,11 @@ class _Shard:
 
 def send_to_pool(run: Run, pool: str) -> None:
     deployment, size = _deploy(pool), run.job.config.conference.shard_papers
-    parts = (run.due[start : start + size] for start in range(0, len(run.due), size))
-    shards = [_send(run.job, deployment, number, 1, part) for number, part in enumerate(parts, 1)]
+    arrivals = run.arrivals()
+    shards: list[_Shard] = []
     try:
+        while part := list(islice(arrivals, size)):
+            shards.append(_send(run.job, deployment, len(shards) + 1, 1, part))
         while shards:
             time.sleep(_POLL_SECONDS)
             states = {found.id: found for found in _read([shard.run for shard in shards])}

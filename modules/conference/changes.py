@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from paperaudit.modules.conference.downloads import has_changed
 from paperaudit.modules.conference.layout import STATE, Job
 from paperaudit.modules.conference.records import Entry, Fingerprint
 from paperaudit.modules.core.config.limits import Limits
@@ -15,6 +16,7 @@ from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.code.errors import DeadLinkError
 from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder
+from paperaudit.modules.inputs.fetch.download import is_web_address
 from paperaudit.modules.inputs.paper.formats import format_of
 from paperaudit.modules.results.store.folder import AUDIT
 
@@ -26,6 +28,9 @@ def is_current(job: Job, entry: Entry) -> bool:
     if fingerprint(job, entry, outcome.fingerprint).content != outcome.fingerprint.content:
         return False
     with suppress(UnavailableError, InputError):  # an outage is no reason to give up a good audit
+        if is_web_address(entry.paper) and has_changed(job, entry.paper, outcome.download):
+            return False
+    with suppress(UnavailableError, InputError):
         source = entry.code or outcome.link
         return source is None or head_of(source, entry.revision, job.config.limits) == outcome.head
     return True
@@ -44,7 +49,7 @@ def head_of(source: str, revision: str | None, limits: Limits) -> str | None:
 
 
 def fingerprint(job: Job, entry: Entry, known: Fingerprint | None = None) -> Fingerprint:
-    limits, given = job.config.limits, (job.key, entry.model_dump_json())
+    limits, given = job.config.limits, (job.key, entry.model_dump_json(exclude={"title", "authors", "email"}))
     paper = Path(entry.paper)
     roots = [paper.parent if (form := format_of(paper)) and form.includes else paper, Path(entry.code or "")]
     files = [file for root in roots if root.is_absolute() for file in islice(_files(root), limits.entries)]

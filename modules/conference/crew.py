@@ -9,9 +9,10 @@ from contextlib import closing
 
 from paperaudit.modules.conference.layout import Job
 from paperaudit.modules.conference.paper import RefusedError, audit_paper
-from paperaudit.modules.conference.records import Entry, Outcome
+from paperaudit.modules.conference.records import Entry, Outcome, State
 from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.core.isolation import Child
+from paperaudit.modules.inputs.fetch.download import BusyError
 
 _MOST_WORKERS = 8
 
@@ -62,8 +63,12 @@ class Crew:
         except Exception as error:
             if self._stopped.is_set():
                 return None
-            refused = isinstance(error, RefusedError)
-            return job.result(entry) or job.layout.record_failure(entry.id, job.run, reason_of(error), refused)
+            return job.result(entry) or record_error(job, entry, error)
+
+
+def record_error(job: Job, entry: Entry, error: Exception) -> Outcome:
+    state: State = "pending" if isinstance(error, BusyError) else "failed"
+    return job.layout.record_failure(entry.id, job.run, reason_of(error), isinstance(error, RefusedError), state)
 
 
 def reason_of(error: Exception) -> str:

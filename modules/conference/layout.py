@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from paperaudit.modules.conference.records import Entry, Outcome
+from paperaudit.modules.conference.records import Entry, Outcome, State
 from paperaudit.modules.core.atomic import write_atomic
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.records.base import Record
@@ -42,11 +42,13 @@ class Layout:
         write_atomic(self._outcome_file(outcome.id), outcome.model_dump_json())
         return outcome
 
-    def record_failure(self, paper_id: str, run: str, reason: str, config_fault: bool = False) -> Outcome:
+    def record_failure(
+        self, paper_id: str, run: str, reason: str, config_fault: bool = False, state: State = "failed"
+    ) -> Outcome:
         """The findings seen so far are kept, so that the next audit can still tell what is new."""
         seen = earlier.seen if (earlier := self.outcome(paper_id)) else None
         return self.record(
-            Outcome(id=paper_id, run=run, state="failed", reason=reason, seen=seen, config_fault=config_fault)
+            Outcome(id=paper_id, run=run, state=state, reason=reason, seen=seen, config_fault=config_fault)
         )
 
     def _outcome_file(self, paper_id: str) -> Path:

@@ -6,11 +6,14 @@ from filelock import FileLock
 
 from paperaudit.modules.conference.changes import fingerprint
 from paperaudit.modules.conference.code import obtain, with_code_status
+from paperaudit.modules.conference.downloads import fetch
 from paperaudit.modules.conference.layout import Job
-from paperaudit.modules.conference.records import Entry, Outcome, Seen, State
+from paperaudit.modules.conference.records import Download, Entry, Outcome, Seen, State
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.isolation import reading_limit
 from paperaudit.modules.core.records.audit import Audit, Usage
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.inputs.fetch.download import is_web_address, public_form
 from paperaudit.modules.pipeline.inputs import paper_of
 from paperaudit.modules.pipeline.run import run_steps
 from paperaudit.modules.results.report.publish import publish
@@ -32,15 +35,22 @@ def audit_paper(job: Job, entry: Entry) -> Outcome:
 def estimate_paper(job: Job, entry: Entry) -> Usage:
     from paperaudit.modules.pipeline.estimate import estimate
 
-    with reading_limit(job.config.limits.read_seconds):
-        paper = paper_of(request := job.request(entry))
-    return estimate(request, paper, obtain(entry, paper, job.config).repo)
+    paper, _ = _read(job, entry)
+    return estimate(job.request(entry), paper, obtain(entry, paper, job.config).repo)
+
+
+def _read(job: Job, entry: Entry) -> tuple[Paper, Download | None]:
+    file, download = fetch(job, entry.paper) if is_web_address(entry.paper) else (entry.paper, None)
+    try:
+        with reading_limit(job.config.limits.read_seconds):
+            return paper_of(job.request(entry).model_copy(update={"paper": str(file)})), download
+    except InputError as error:
+        raise InputError(str(error).replace(str(file), public_form(entry.paper))) from error
 
 
 def _audit(job: Job, entry: Entry) -> Outcome:
     start, request, inputs = time.monotonic(), job.request(entry), fingerprint(job, entry)
-    with reading_limit(job.config.limits.read_seconds):
-        paper = paper_of(request)
+    paper, download = _read(job, entry)
     code = obtain(entry, paper, job.config)
     try:
         bundle = run_steps(request, paper, code.repo)
@@ -56,6 +66,7 @@ def _audit(job: Job, entry: Entry) -> Outcome:
         reason=reason,
         saved=True,
         fingerprint=inputs,
+        download=download,
         link=None if entry.code else code.source,
         head=code.head,
         seconds=time.monotonic() - start,

@@ -1,5 +1,6 @@
 """A dry run: what the papers that are due would use, with nothing sent and no result written."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -18,15 +19,19 @@ class Prices:
     """The reason for each paper that could not be priced."""
 
 
-def price(job: Job, entries: list[Entry], advance: Callable[[str], None]) -> Prices:
+def price(job: Job, entries: list[Entry], bring: Callable[[Entry], None], advance: Callable[[str], None]) -> Prices:
     prices = Prices()
 
     def work(child: Child, entry: Entry) -> None:
         try:
+            bring(entry)
             prices.papers[entry.id] = child.call(estimate_paper, job, entry.usable())
         except Exception as error:
             prices.unread[entry.id] = reason_of(error)
         advance(entry.id)
 
-    Crew(job).each(entries, work)
+    try:
+        Crew(job).each(entries, work)
+    finally:
+        shutil.rmtree(job.shared, ignore_errors=True)
     return prices

@@ -1,5 +1,7 @@
 """A conference's papers, and what became of each."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from paperaudit.modules.core.errors import InputError
@@ -19,6 +21,8 @@ class Entry(Record):
     link: str | None = None
     """Given by the authors, and so fetched only with `--online`, and only from a known code host."""
     title: str = ""
+    authors: str = ""
+    email: str = ""
     problem: str | None = None
     """Why the source could not supply the paper."""
 
@@ -26,6 +30,19 @@ class Entry(Record):
         if self.problem:
             raise InputError(self.problem)
         return self
+
+
+@dataclass(frozen=True)
+class Source:
+    entries: list[Entry]
+    bring: Callable[[Entry], None] = lambda entry: None
+    """Puts a paper's file in its place, where that needs a login which only this process has."""
+
+
+class Download(Record):
+    content: str
+    validators: dict[str, str]
+    """The headers that ask the host for this file only if it has changed."""
 
 
 class Seen(Record):
@@ -55,6 +72,7 @@ class Outcome(Record):
     config_fault: bool = False
     """The inputs were read, and then a check refused its settings, such as a model's key."""
     fingerprint: Fingerprint = Fingerprint()
+    download: Download | None = None
     link: str | None = None
     """The authors' link that was fetched, or found dead."""
     head: str | None = None

@@ -13,13 +13,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from paperaudit.modules.conference.changes import is_current
+from paperaudit.modules.conference.crew import record_error
+from paperaudit.modules.conference.downloads import require_welcome
 from paperaudit.modules.conference.layout import Job, Layout
 from paperaudit.modules.conference.listings import is_remote, read_source
 from paperaudit.modules.conference.records import Entry, Outcome
 from paperaudit.modules.conference.results import write_results
 from paperaudit.modules.conference.tally import Results
 from paperaudit.modules.core.config.root import Config
-from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.pipeline.keys import config_key, release_key
 from paperaudit.modules.pipeline.request import Request
@@ -36,8 +38,20 @@ class Run:
     entries: list[Entry]
     due: list[Entry]
     """New, changed, or not finished before."""
+    bring: Callable[[Entry], None]
     watcher: Callable[[Outcome], None] = lambda outcome: None
     _refusals: Counter[str | None] = field(default_factory=Counter)
+
+    def arrivals(self) -> Iterator[Entry]:
+        """The papers that are due, each fetched when it is asked for. One that cannot be had gets its outcome here."""
+        for entry in self.due:
+            try:
+                require_welcome(self.job, entry.paper)
+                self.bring(entry)
+            except UnavailableError as error:
+                self.report(record_error(self.job, entry, error))
+            else:
+                yield entry
 
     def report(self, outcome: Outcome) -> None:
         """A refusal that two papers share, such as of a key, would be every paper's. It ends the run."""
@@ -57,15 +71,15 @@ class Run:
 def open_run(source: str, out: Path, config: Config) -> Iterator[Run]:
     validate(Request(paper=source, config=config, out=out))
     job = new_job(out, config)
-    entries = None if is_remote(source) else read_source(source, config, job.layout)  # a typo creates no folder
+    listed = None if is_remote(source) else read_source(source, config, job.layout)  # a typo creates no folder
     with _locked(job.layout):
         shutil.rmtree(job.layout.runs, ignore_errors=True)
-        entries = entries or read_source(source, config, job.layout)
+        listed = listed or read_source(source, config, job.layout)
         if config.model.batch:
             Batch(config.model.batch).start()
         job.shared.mkdir(parents=True)
         try:
-            yield Run(job, source, entries, due_papers(job, entries))
+            yield Run(job, source, listed.entries, due_papers(job, listed.entries), listed.bring)
         finally:
             shutil.rmtree(job.shared, ignore_errors=True)
 

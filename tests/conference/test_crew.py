@@ -66,7 +66,7 @@ def test_a_dry_run_prices_each_paper_and_stores_no_audit(tmp_path):
     (tmp_path / "papers/broken.pdf").touch()
     model = {"name": "openai/any", "input_price": 1, "output_price": 2}
     with open_run(str(tmp_path / "papers"), tmp_path / "out", writing_config(model=model)) as run:
-        prices = price(run.job, run.due, lambda _: None)
+        prices = price(run.job, run.due, run.bring, lambda _: None)
     usage = prices.papers["a"]
     assert round(usage.cost * 1e6) == usage.input_tokens + 2 * usage.output_tokens > 0
     assert list(prices.unread) == ["broken"]

@@ -1,7 +1,9 @@
 """A small conference on disk, and a run over it with no Prefect."""
 
+from paperaudit.modules.conference.crew import record_error
 from paperaudit.modules.conference.paper import audit_paper
 from paperaudit.modules.conference.run import open_run
+from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.pipeline.config import load_config
 
 CLEAN = "We collect the data first."
@@ -22,6 +24,9 @@ def writing_config(**changes):
 def run_here(source, out, config=None):
     """The ids that were due, and the results."""
     with open_run(str(source), out, config or writing_config()) as run:
-        for entry in run.due:
-            audit_paper(run.job, entry)
+        for entry in run.arrivals():
+            try:
+                audit_paper(run.job, entry.usable())
+            except (InputError, UnavailableError) as error:
+                record_error(run.job, entry, error)
         return [entry.id for entry in run.due], run.finish()

@@ -1,4 +1,4 @@
-"""A CSV file with the columns id, paper, code and revision, as a person or a spreadsheet saves it."""
+"""A CSV file or a workbook with a row for each paper, as a person or a spreadsheet saves it."""
 
 import csv
 import io
@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from paperaudit.modules.conference.listings import workbook
 from paperaudit.modules.conference.listings.ids import ID_RULE, is_safe
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.text import read_text
 
 _COLUMNS = ("id", "paper", "code", "revision")
-_NOTHING = ("", "-", "n/a", "na", "none", "null", "nan")
+_FOR_LETTERS = ("title", "authors", "email")
+_SYNONYMS = {"author": "authors", "e-mail": "email", "emails": "email", "paper id": "id", "paper title": "title"}
+_NOTHING = ("", "-", "n/a", "#n/a", "na", "none", "null", "nan")
 _URL = re.compile(r"[a-z][a-z0-9+]*://|git@", re.IGNORECASE)
 _LARGEST_FILE = 50_000_000
 _ROWS_ABOVE_HEADER = 50
@@ -29,11 +32,11 @@ def read_manifest(path: Path) -> list[Entry]:
     first_rows: dict[str, int] = {}
     faults = []
     for number, cells in rows:
-        row = dict.fromkeys(_COLUMNS, "") | dict(zip(header, cells, strict=False))
+        row = dict.fromkeys(_COLUMNS + _FOR_LETTERS, "") | dict(zip(header, cells, strict=False))
         if not any(row[name] for name in _COLUMNS) or _names(cells) == header:
             continue
         paper_id = unicodedata.normalize("NFC", row["id"])
-        if any(cells[len(header) :]):
+        if path.suffix.lower() not in workbook.SUFFIXES and any(cells[len(header) :]):
             faults.append(f"row {number} has more cells than the header; put quotes around a value with a separator")
         elif any("\n" in row[name] for name in _COLUMNS):
             faults.append(f"row {number} has a line break in a cell; check its quotes")
@@ -53,7 +56,13 @@ def read_manifest(path: Path) -> list[Entry]:
 
 def _entry(paper_id: str, row: dict[str, str], base: Path) -> Entry:
     code, revision = (None if row[name].lower() in _NOTHING else row[name] for name in ("code", "revision"))
-    return Entry(id=paper_id, paper=_located(row["paper"], base), code=code and _located(code, base), revision=revision)
+    return Entry(
+        id=paper_id,
+        paper=_located(row["paper"], base),
+        code=code and _located(code, base),
+        revision=revision,
+        **{name: " ".join(row[name].split()) for name in _FOR_LETTERS},
+    )
 
 
 def _located(value: str, base: Path) -> str:
@@ -66,15 +75,39 @@ def _located(value: str, base: Path) -> str:
 
 
 def _table(path: Path) -> tuple[list[str], Rows]:
-    """The separator is the one under which some early row names the required columns."""
-    text = _text(path)
-    for separator in ",;\t|":
-        rows = _rows(text, separator, path)
-        for number, cells in islice(rows, _ROWS_ABOVE_HEADER):
-            if {"id", "paper"} <= set(header := _names(cells)):
-                _check_header(header, f"{path}: row {number}")
-                return header, rows
-    raise InputError(f"{path}: no row names the columns `id` and `paper`. Add a header: id,paper,code.")
+    """Under the separator, or on the one sheet, where some early row names the required columns."""
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise InputError(f"{path} is larger than 50 MB. Give a CSV file that lists the papers.")
+        if path.suffix.lower() in workbook.SUFFIXES:
+            found = _on_sheets(path)
+        else:
+            text = _text(path)
+            found = next(filter(None, (_headed(_rows(text, separator, path), path) for separator in ",;\t|")), None)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give a CSV or XLSX manifest, or a folder of papers.") from error
+    if found is None:
+        raise InputError(f"{path}: no row names the columns `id` and `paper`. Add a header: id,paper,code.")
+    return found
+
+
+def _on_sheets(path: Path) -> tuple[list[str], Rows] | None:
+    lists = {
+        name: table
+        for name, sheet in workbook.read_sheets(path).items()
+        if (table := _headed(((number, _trimmed(cells)) for number, cells in sheet), path))
+    }
+    if len(lists) > 1:
+        raise InputError(f"{path}: the sheets {' and '.join(map(repr, lists))} each list papers. Hide all but one.")
+    return next(iter(lists.values()), None)
+
+
+def _headed(rows: Rows, path: Path) -> tuple[list[str], Rows] | None:
+    for number, cells in islice(rows, _ROWS_ABOVE_HEADER):
+        if {"id", "paper"} <= set(header := _names(cells)):
+            _check_header(header, f"{path}: row {number}")
+            return header, rows
+    return None
 
 
 def _check_header(header: list[str], where: str) -> None:
@@ -87,7 +120,12 @@ def _check_header(header: list[str], where: str) -> None:
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [cell.lower() for cell in cells]
+    names = [cell.lower() for cell in cells]
+    return [name if _SYNONYMS.get(name) in names else _SYNONYMS.get(name, name) for name in names]
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return [cell.strip().strip("\u200b\ufeff") for cell in cells]
 
 
 def _rows(text: str, separator: str, path: Path) -> Rows:
@@ -95,7 +133,7 @@ def _rows(text: str, separator: str, path: Path) -> Rows:
     reader = csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
-            yield number, [cell.strip().strip("\u200b\ufeff") for cell in cells]
+            yield number, _trimmed(cells)
     except csv.Error as error:
         raise InputError(f"{path}: line {reader.line_num}: {error}. Check its quotes.") from error
     if cells:
@@ -103,12 +141,6 @@ def _rows(text: str, separator: str, path: Path) -> Rows:
 
 
 def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path} is larger than 50 MB. Give a CSV file that lists the papers.")
-        text = read_text(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Give a CSV manifest or a folder of papers.") from error
-    if "\0" in text:
-        raise InputError(f'{path} is not text. Save the list of papers as "CSV UTF-8".')
+    if "\0" in (text := read_text(path)):
+        raise InputError(f'{path} is not text. Save the list of papers as .xlsx or "CSV UTF-8".')
     return text

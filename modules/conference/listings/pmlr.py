@@ -66,5 +66,12 @@ def _entry(post: Path, clone: Path, limits: Limits, download: bool) -> Entry:
         paper=str(local or url),
         link=str(fields.get("software") or "") or None,
         title=str(fields.get("title") or ""),
+        authors=_authors(fields.get("author")),
         problem=None if local or download else f"The clone lacks its PDF. Give --online to download {url}.",
     )
+
+
+def _authors(listed: object) -> str:
+    people = [person for person in listed if isinstance(person, dict)] if isinstance(listed, list) else []
+    parts = ("given", "prefix", "family")
+    return ", ".join(" ".join(str(person[part]) for part in parts if person.get(part)) for person in people)

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 Source = Annotated[
-    str, typer.Argument(help="A CSV manifest, a folder of papers, a PMLR clone, pmlr:VOLUME or openreview:VENUE.")
+    str,
+    typer.Argument(help="A CSV or XLSX file, a folder of papers, a PMLR clone, pmlr:VOLUME or openreview:VENUE."),
 ]
 WorkPool = Annotated[str | None, typer.Option("--work-pool", help="Send shards of papers to this Prefect work pool.")]
 
@@ -92,13 +93,13 @@ def _print_prices(source: str, out: Path, config: "Config") -> int:
     from paperaudit.modules.results.report.wording import counted, one_line
 
     job = new_job(out, config)
-    entries = read_source(source, config, job.layout)
-    due = due_papers(job, entries)
+    listed = read_source(source, config, job.layout)
+    due = due_papers(job, listed.entries)
     with _progress(len(due)) as advance:
-        prices = price(job, due, advance)
+        prices = price(job, due, listed.bring, advance)
     total = total_of(prices.papers.values())
     cost = "price unknown" if total.cost is None else f"${total.cost:,.2f}"
-    print(f"{counted(len(entries), 'paper')}: {len(due):,} to audit, {len(prices.papers):,} priced.")
+    print(f"{counted(len(listed.entries), 'paper')}: {len(due):,} to audit, {len(prices.papers):,} priced.")
     print(f"About {total.input_tokens:,} tokens in, {total.output_tokens:,} out, {cost}.")
     for paper, reason in sorted(prices.unread.items()):
         print(one_line(f"Not priced: {paper}: {reason}"))

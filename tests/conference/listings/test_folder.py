@@ -10,7 +10,7 @@ def read(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
-    return {entry.id: entry for entry in read_source(str(folder), load_config(), Layout(folder / "out"))}
+    return {entry.id: entry for entry in read_source(str(folder), load_config(), Layout(folder / "out")).entries}
 
 
 def test_files_and_folders_are_papers(tmp_path):

@@ -1,9 +1,11 @@
 import csv
 import io
+from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from paperaudit.modules.conference.listings.ids import id_from, is_safe
 from paperaudit.modules.conference.listings.manifest import read_manifest
@@ -25,6 +27,9 @@ def read(folder, content):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace("id,", "Paper ID,").replace("code/a,", "code/a,#N/A"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ", "),
@@ -76,3 +81,34 @@ def test_whatever_a_csv_writer_saves_is_read_back(tmp_path_factory, names, separ
 def test_any_name_gives_an_id_that_is_safe_and_fits_a_file_name(name):
     assert is_safe(id_from(name))
     assert len(f"{id_from(name)}.json".encode()) <= 255
+
+
+def save_workbook(folder, **sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        sheet["A4"].number_format = "000"
+    book.save(folder / "papers.xlsx")
+    return folder / "papers.xlsx"
+
+
+def test_a_workbook_reads_like_its_csv(tmp_path):
+    header = ["ID", "Paper", "Code", "Authors", "E-mail"]
+    rows = [["Accepted"], [], header, [7, "a.pdf", None, "Ada,\nBo", "a@example.org"], [12.0, " b.pdf", "b", *"  ?"]]
+    assert read_manifest(save_workbook(tmp_path, notes=[["Ask Bo"]], papers=rows)) == [
+        Entry(id="007", paper=str(tmp_path / "a.pdf"), authors="Ada, Bo", email="a@example.org"),
+        Entry(id="12", paper=str(tmp_path / "b.pdf"), code=str(tmp_path / "b")),
+    ]
+
+
+def test_a_doubtful_workbook_is_refused_with_the_cause(tmp_path):
+    rows = [["id", "paper"], [datetime(2025, 3, 12), "a.pdf"]]
+    with pytest.raises(InputError, match="row 2: the id '2025-03-12"):
+        read_manifest(save_workbook(tmp_path, papers=rows))
+    with pytest.raises(InputError, match="'oral' and 'poster' each list papers"):
+        read_manifest(save_workbook(tmp_path, oral=rows, poster=rows))
+    (tmp_path / "papers.xlsx").write_text(CLEAN)
+    with pytest.raises(InputError, match="is no workbook"):
+        read_manifest(tmp_path / "papers.xlsx")

@@ -27,7 +27,7 @@ def volume(tmp_path):
 
 
 def read(source, out, **config):
-    return read_source(str(source), load_config(overrides=config), Layout(out))
+    return read_source(str(source), load_config(overrides=config), Layout(out)).entries
 
 
 def test_a_clone_gives_its_own_pdfs_and_the_authors_links(volume, tmp_path):

@@ -7,13 +7,14 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from builders import DATA
+from conferences import run_here, writing_config
 
 from paperaudit.modules.conference.layout import Layout
 from paperaudit.modules.conference.listings import read_source
 from paperaudit.modules.core.errors import InputError
-from paperaudit.modules.pipeline.config import load_config
 
-VENUE = "Moons.cc/2025/Conference"
+VENUE, OLD_VENUE = "Moons.cc/2025/Conference", "Moons.cc/2021/Conference"
 
 
 def note(number, **fields):
@@ -32,18 +33,24 @@ class OpenReview(BaseHTTPRequestHandler):
         query = dict(parse_qsl(url.query))
         if self.headers["Authorization"] != "Bearer token":
             return self.reply({"name": "ChallengeRequiredError", "status": 403}, 403)
-        if url.path == "/notes":
+        if url.path == "/api/notes":
+            old = self.server.old if query["content.venueid"] == OLD_VENUE and "after" not in query else []
+            return self.reply({"notes": old, "count": len(old)})
+        if url.path == "/api2/notes":
             notes = self.server.notes if query["content.venueid"] == VENUE else []
             page = [item for item in notes if item["id"] > query.get("after", "")][:2]
             return self.reply({"notes": page, "count": len(notes)})
         self.server.downloads.append(query["id"])
-        return self.reply({"name": "NotFoundError"}, 404) if query["id"] == "n3" else self.reply(query["id"])
+        if len(self.server.downloads) > self.server.cap:
+            return self.reply({"name": "RateLimitError", "status": 429}, 429)
+        return self.reply({"name": "NotFoundError"}, 404) if query["id"] == "n3" else self.reply(None)
 
     def reply(self, body, status=200):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After", "3600")
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+        self.wfile.write(json.dumps(body).encode() if body else (DATA / "sample/paper.pdf").read_bytes())
 
     def log_message(self, *_):
         pass
@@ -54,30 +61,55 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENREVIEW_USERNAME", "chair@example.org")
     monkeypatch.setenv("OPENREVIEW_PASSWORD", "right")
     with ThreadingHTTPServer(("127.0.0.1", 0), OpenReview) as server:
-        server.downloads = []
+        server.downloads, server.cap = [], 99
         server.notes = [note(1, title="Moons", pdf="/a", code="github.com/a/b"), note(2), note(3, pdf="/c")]
-        config = load_config(overrides={"conference": {"openreview_url": f"http://127.0.0.1:{server.server_port}"}})
+        config = writing_config(conference={"openreview_url": f"http://127.0.0.1:{server.server_port}/api2"})
         server.read = lambda venue=VENUE: read_source(f"openreview:{venue}", config, Layout(tmp_path))
+        server.run = lambda venue=VENUE: run_here(f"openreview:{venue}", tmp_path, config)[1].rows
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
 
 
 def test_all_pages_are_read_and_a_missing_pdf_costs_one_paper(site):
-    first, second, third = site.read()
+    first = site.read().entries[0]
     assert (first.id, first.title, first.link, first.code) == ("1", "Moons", "github.com/a/b", None)
-    assert Path(first.paper).read_text() == '"n1"'
-    assert second.problem == "OpenReview lists no PDF for it."
-    assert "NotFoundError" in third.problem
+    assert site.downloads == []
+    rows = site.run()
+    assert [row.state for row in rows] == ["audited", "failed", "failed"]
+    assert rows[1].reason == "OpenReview lists no PDF for it."
+    assert "NotFoundError" in rows[2].reason
 
 
 def test_only_a_revised_pdf_is_downloaded_again(site):
     del site.notes[1:]
-    before = site.read()
-    assert site.read() == before
-    site.notes[0] = note(1, pdf="/revised")
-    assert site.read()[0].paper != before[0].paper
+    for pdf in ("/a", "/a", "/revised"):
+        site.notes[0] = note(1, pdf=pdf)
+        source = site.read()
+        source.bring(source.entries[0])
     assert site.downloads == ["n1", "n1"]
+
+
+def test_at_the_hourly_cap_what_is_there_is_audited_and_the_rest_is_pending(site):
+    site.notes, site.cap = [note(number, pdf="/a") for number in (1, 2, 4)], 1
+    assert [row.state for row in site.run()] == ["audited", "pending", "pending"]
+    assert site.downloads == ["n1", "n2"]
+    site.cap = 3
+    assert [(row.state, row.unchanged) for row in site.run()] == [
+        ("audited", True),
+        ("audited", False),
+        ("pending", False),
+    ]
+
+
+def test_an_old_venue_is_read_from_the_older_api_without_its_rejected_papers(site):
+    site.old = [
+        {"id": f"o{number}", "number": number, "content": {"venue": venue, "pdf": "/a", "authors": ["Ada", "Bo"]}}
+        for number, venue in enumerate(("Moons 2021 Poster", "Moons 2021 Submitted"), 1)
+    ]
+    (entry,) = (source := site.read(OLD_VENUE)).entries
+    source.bring(entry)
+    assert (entry.authors, Path(entry.paper).read_bytes()[:4]) == ("Ada, Bo", b"%PDF")
 
 
 def test_a_refusal_names_the_login_and_a_wrong_venue_is_no_success(site, monkeypatch):
