@@ -88,6 +88,8 @@ def _paper_summary(paper: Paper) -> PaperSummary:
         figures=paper.figures,
         tables=paper.tables,
         references=paper.references,
+        supplements=paper.supplements,
+        unread=paper.unread,
     )
 
 

@@ -21,7 +21,7 @@ def read_isolated(request: Request) -> tuple[Paper, Repo | None]:
 
 
 def paper_of(request: Request) -> Paper:
-    return read_paper(request.paper, request.config.limits)
+    return read_paper(request.paper, request.config.limits, request.supplements)
 
 
 def code_of(request: Request) -> Repo | None:

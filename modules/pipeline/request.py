@@ -10,6 +10,7 @@ from paperaudit.modules.core.records.base import Record
 class Request(Record):
     paper: str
     """A path or URL."""
+    supplements: tuple[str, ...] = ()
     code: str | None = None
     revision: str | None = None
     subfolder: str | None = None

@@ -23,13 +23,14 @@ def check(
     paper: Source,
     code: Source | None = None,
     *,
+    supplements: Source | Sequence[Source] = (),
     revision: str | None = None,
     subfolder: str | None = None,
     checks: Sequence[str] | None = None,
     config: Source | Mapping[str, Any] | None = None,
 ) -> Audit:
     """Run the rule checks. No model is asked, even if the config names one, and nothing is written."""
-    request = _request(paper, code, revision, subfolder, _config(config, checks, None))
+    request = _request(paper, supplements, code, revision, subfolder, _config(config, checks, None))
     return run.check(request).audit
 
 
@@ -39,6 +40,7 @@ def audit(
     *,
     out: Source | None = None,
     model: str | None = None,
+    supplements: Source | Sequence[Source] = (),
     revision: str | None = None,
     subfolder: str | None = None,
     checks: Sequence[str] | None = None,
@@ -47,7 +49,7 @@ def audit(
     """Run all checks as a Prefect flow. With `out`, write the report, the tables and the plan there."""
     from paperaudit.flows.audit import run_audit
 
-    request = _request(paper, code, revision, subfolder, _config(config, checks, model))
+    request = _request(paper, supplements, code, revision, subfolder, _config(config, checks, model))
     return run_audit(request.model_copy(update={"out": None if out is None else Path(out)}))
 
 
@@ -68,6 +70,16 @@ def _config(config: Source | Mapping[str, Any] | None, checks: Sequence[str] | N
     return override(base, {"checks": checks, "model": {"name": model}})
 
 
-def _request(paper: Source, code: Source | None, revision: str | None, folder: str | None, config: Config) -> Request:
+def _request(
+    paper: Source,
+    supplements: Source | Sequence[Source],
+    code: Source | None,
+    revision: str | None,
+    folder: str | None,
+    config: Config,
+) -> Request:
     source = None if code is None else os.fspath(code)
-    return Request(paper=os.fspath(paper), code=source, revision=revision, subfolder=folder, config=config)
+    more = tuple(map(os.fspath, [supplements] if isinstance(supplements, str | os.PathLike) else supplements))
+    return Request(
+        paper=os.fspath(paper), supplements=more, code=source, revision=revision, subfolder=folder, config=config
+    )

@@ -64,7 +64,8 @@ def named(paper: Paper) -> Iterator[Named]:
 def _texts(paper: Paper) -> Iterator[tuple[int, str, bool]]:
     for index, passage in enumerate(paper.passages):
         if passage.kind != "reference":
-            yield index, passage.text, passage.kind in ("sentence", "caption", "footnote")
+            # A supplement may have a list of references of its own.
+            yield index, passage.text, passage.kind in ("sentence", "caption", "footnote") and not paper.file_of(index)
 
 
 def _expanded(first: str, last: str) -> list[int]:

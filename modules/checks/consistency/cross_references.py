@@ -23,6 +23,8 @@ _CITED_AFTER = re.compile(r",? ?\(?(?:(?:of|in|from) (?:the )?(?:[\[(A-Z]|origin
 
 
 def cross_references(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    if not paper.is_whole:
+        return
     texts = ((index, passage.text) for index, passage in enumerate(paper.passages) if passage.kind != "reference")
     found = [mention for index, text in texts for mention in mentions(index, text)]
     yield from _missing(paper, anchors, found)
@@ -63,6 +65,8 @@ def _is_own(paper: Paper, mention: Mention) -> bool:
     match = mention.match
     before, after = match.string[: match.start()], match.string[match.end() :]
     foreign = _ELSEWHERE.search(match.string) or _CITED_BEFORE.search(before[-30:]) or _CITED_AFTER.match(after)
+    if paper.file_of(mention.passage):
+        return False
     return paper.passages[mention.passage].kind == "sentence" and not foreign and not is_quoted(match)
 
 
@@ -82,9 +86,10 @@ def _may_be_unread(paper: Paper, kind: str, number: str, group: Sequence[Mention
 
 def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) -> Iterator[Finding]:
     floats = [("Figure", figure) for figure in paper.figures] + [("Table", table) for table in paper.tables]
+    floats = [(kind, item) for kind, item in floats if not paper.file_of(item.passage)]
     alone = [(kind, item) for kind, item in floats if item.number and not _is_mentioned(kind, item, found)]
     # An unresolved reference may be the very mention that is missing.
-    if alone and not any("??" in passage.text for passage in paper.passages):
+    if alone and not any("??" in passage.text or "?@" in passage.text for passage in paper.passages):
         names = ", ".join(_name(kind, item) for kind, item in alone[:_MOST_NAMED])
         names += f" and {len(alone) - _MOST_NAMED} more" if len(alone) > _MOST_NAMED else ""
         yield UNMENTIONED.listing(

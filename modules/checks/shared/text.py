@@ -1,6 +1,7 @@
 """Papers and claims as the text that roles read."""
 
 from collections.abc import Collection, Iterable
+from pathlib import PurePosixPath
 
 from paperaudit.modules.core.records.claim import Claim
 from paperaudit.modules.core.records.paper import Paper
@@ -45,13 +46,16 @@ def _rows(paper: Paper) -> dict[int, str]:
 def _pieces(paper: Paper, references: bool, sections: Collection[int | None] | None) -> list[str]:
     pieces = []
     page, previous, rows = None, None, _rows(paper)
+    supplements = {item.passage: PurePosixPath(item.path).name for item in paper.supplements}
     for index, passage in enumerate(paper.passages):
         if (passage.kind == "reference" and not references) or not (sections is None or passage.section in sections):
             continue
         lead = " " if passage.kind == previous and previous in ("sentence", "caption") else "\n"
-        if passage.place.page != page:
+        if index in supplements:
+            page, lead = None, f"\n\n[supplement: {supplements[index]}]\n"
+        if passage.place.page not in (page, None):
             page = passage.place.page
-            lead = f"\n[page {page}]\n"
+            lead = f"{lead.rstrip()}\n[{'supplement, ' if passage.place.path else ''}page {page}]\n"
         if passage.kind == "heading":
             level = 1 if passage.section is None else paper.sections[passage.section].level
             lead += f"\n{'#' * level} "

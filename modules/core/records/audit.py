@@ -3,7 +3,7 @@
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow
 from paperaudit.modules.core.records.finding import Finding
-from paperaudit.modules.core.records.paper import Figure, Reference, Section, Table
+from paperaudit.modules.core.records.paper import Figure, Reference, Section, Supplement, Table, Unread
 from paperaudit.modules.core.records.plan import PlanEntry
 from paperaudit.modules.core.records.repo import LeftOut
 from paperaudit.modules.core.records.result import Call, Status
@@ -21,6 +21,8 @@ class PaperSummary(Record):
     figures: tuple[Figure, ...]
     tables: tuple[Table, ...]
     references: tuple[Reference, ...]
+    supplements: tuple[Supplement, ...] = ()
+    unread: tuple[Unread, ...] = ()
 
 
 class CodeSummary(Record):

@@ -1,15 +1,19 @@
 """A paper, the same whichever format it was read from."""
 
+from functools import reduce
 from typing import Literal
 
-from paperaudit.modules.core.records.base import Box, Record
+from paperaudit.modules.core.records.base import Box, Record, digest
 
 Part = Literal["front", "body", "back", "appendix"]
 PassageKind = Literal["title", "heading", "sentence", "caption", "equation", "row", "footnote", "reference", "other"]
 
 
 class Place(Record):
-    """A page and one box per printed line for a PDF; a file and its lines for text input."""
+    """A page and one box per printed line for a PDF; a file and its lines for text input.
+
+    In a supplement that is a PDF, the file and its page. In a Word file, paragraphs count as lines.
+    """
 
     page: int | None = None
     boxes: tuple[Box, ...] = ()
@@ -106,9 +110,27 @@ class Page(Record):
     height: float
 
 
+class Unread(Record):
+    part: str
+    """A file, or a part of one: "rebuttal.tex", "page 7"."""
+    reason: str
+    inside: bool = False
+    """Whether it belongs to the paper's own text, so that what seems to be missing may stand there."""
+
+
+class Supplement(Record):
+    path: str
+    """From the paper's folder."""
+    format: str
+    digest: str
+    passage: int
+    """Its first."""
+
+
 class Paper(Record):
     title: str
-    format: Literal["pdf", "latex", "markdown"]
+    format: str
+    """As its reader names it: "pdf", "latex", "markdown" or "word"."""
     source: str
     """Absolute path of the PDF or main text file. It is never put in a prompt."""
     digest: str
@@ -126,6 +148,21 @@ class Paper(Record):
     """Text that a reader cannot see, such as white or microscopic print. It stays out of prompts."""
     links: tuple[str, ...] = ()
     """Targets of the paper's hyperlinks."""
+    supplements: tuple[Supplement, ...] = ()
+    """Their text and tables follow the paper's own, as appendices."""
+    unread: tuple[Unread, ...] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        """Only then does it prove anything that the text lacks a figure or a mention."""
+        return not any(item.inside for item in self.unread)
+
+    def file_of(self, passage: int) -> int:
+        """0 for the paper itself, 1 for its first supplement, and so on. Each may have a Table 1."""
+        return sum(supplement.passage <= passage for supplement in self.supplements)
+
+    def is_read_from(self, pdf: bytes) -> bool:
+        return self.digest == reduce(digest, (item.digest for item in self.supplements), digest(pdf))
 
     @property
     def grids(self) -> tuple[Table, ...]:

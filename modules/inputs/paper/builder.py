@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.paper import (
@@ -20,6 +20,7 @@ from paperaudit.modules.core.records.paper import (
     Row,
     Section,
     Table,
+    Unread,
 )
 from paperaudit.modules.inputs.paper.grids import BLANK, Slot, row_text, spanned
 from paperaudit.modules.inputs.paper.headings import assign_parts
@@ -67,6 +68,7 @@ class PaperBuilder:
         self.passages: list[Passage] = []
         self.hidden: list[Passage] = []
         self.links: list[str] = []
+        self.unread: list[Unread] = []
         self._figures: list[Figure] = []
         self._tables: list[Table] = []
         self._uncaptioned: list[Table] = []
@@ -144,7 +146,7 @@ class PaperBuilder:
         if text := text_of(pieces):
             self.hidden.append(Passage(text=text, kind="other", place=place_of(pieces)))
 
-    def build(self, source: Path, kind: Literal["latex", "markdown"], key: str) -> Paper:
+    def build(self, source: Path, kind: str, key: str) -> Paper:
         if not self.passages:
             raise InputError(f"{source} has no text. Give the paper's main file.")
         return Paper(
@@ -161,6 +163,7 @@ class PaperBuilder:
             references=tuple(self._references),
             hidden=tuple(self.hidden),
             links=tuple(dict.fromkeys(self.links)),
+            unread=tuple(dict.fromkeys(self.unread)),
         )
 
 

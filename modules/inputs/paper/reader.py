@@ -1,15 +1,19 @@
 """A paper from a path or URL, in whichever format it comes."""
 
+import os
 import re
-from pathlib import Path
+from collections.abc import Sequence
+from itertools import chain, islice
+from pathlib import Path, PurePosixPath
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
-from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.paper import Paper, Unread
 from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.fetch.archive import is_archive, unpack
 from paperaudit.modules.inputs.fetch.download import download, is_web_address, public_form
-from paperaudit.modules.inputs.paper.formats import FORMATS, format_of
+from paperaudit.modules.inputs.paper.formats import FORMATS, format_of, paper_suffixes
+from paperaudit.modules.inputs.paper.supplements import is_supplement, joined, with_unread
 
 _OFFICE = (".docx", ".doc", ".odt", ".pages", ".rtf")
 _LANDING_PAGES = {
@@ -18,7 +22,57 @@ _LANDING_PAGES = {
 }
 
 
-def read_paper(source: str, limits: Limits) -> Paper:
+def read_paper(source: str, limits: Limits, supplements: Sequence[str] = ()) -> Paper:
+    """With its supplements. Of a folder or archive, those that lie in it are read unasked."""
+    paper = _read(source, limits)
+    folder, is_given = Path(paper.source).parent, Path(source).expanduser().resolve() == Path(paper.source)
+    beside = _beside(paper, limits, whole_folder=not is_given)
+    for given in dict.fromkeys(supplements):
+        supplement = _read(given, limits)
+        if supplement.digest not in (item.digest for item in paper.supplements):
+            paper = joined(paper, supplement, _name(supplement, given, folder if _is_local(paper, source) else None))
+        beside = [path for path in beside if path.with_suffix("") != Path(supplement.source).with_suffix("")]
+    for path in beside:
+        name = path.relative_to(folder).as_posix()
+        if is_given or not is_supplement(path):
+            paper = with_unread(paper, Unread(part=name, reason="a separate document; --supplement adds it"))
+            continue
+        try:
+            paper = joined(paper, _read(str(path), limits), name)
+        except InputError as error:
+            paper = with_unread(paper, Unread(part=name, reason=str(error).replace(f"{folder}{os.sep}", "")))
+    return paper
+
+
+def _beside(paper: Paper, limits: Limits, whole_folder: bool) -> list[Path]:
+    """The separate documents beside a LaTeX paper: its supplements, and of a whole folder the others too."""
+    if paper.format != "latex":
+        return []
+    from paperaudit.modules.inputs.paper.latex.project import documents
+
+    main = Path(paper.source)
+    near = list(islice(chain(main.parent.glob("*"), main.parent.glob("*/*") if whole_folder else ()), limits.entries))
+    near = [path for path in near if path.is_file() and not path.is_symlink() and not path.name.startswith(".")]
+    named = [path for path in sorted(near) if is_supplement(path) and path.resolve().is_relative_to(main.parent)]
+    sources = {path.with_suffix("") for path in near if path.suffix == ".tex"}
+    others = [path for path in named if path.suffix.lower() in paper_suffixes() and path.with_suffix("") not in sources]
+    included = {main, *(main.parent / passage.place.path for passage in paper.passages if passage.place.path)}
+    return [path for path in (*documents(near if whole_folder else named, limits), *others) if path not in included]
+
+
+def _is_local(paper: Paper, source: str) -> bool:
+    return Path(paper.source).is_relative_to(Path(source).expanduser().resolve())
+
+
+def _name(supplement: Paper, given: str, folder: Path | None) -> str:
+    """Its path from the paper's folder. What was downloaded or unpacked has only a name."""
+    path = Path(supplement.source)
+    if not _is_local(supplement, given):
+        return f"{PurePosixPath(public_form(given)).name}/{path.name}" if supplement.format == "latex" else path.name
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def _read(source: str, limits: Limits) -> Paper:
     shown = public_form(source)
     try:
         if is_web_address(source):

@@ -61,6 +61,10 @@ def place(item: Evidence) -> str:
         return item.url
     if isinstance(item, RegionEvidence) or (isinstance(item, PaperEvidence) and item.path is None):
         return f"page {item.page}" if item.page else "paper"
+    if isinstance(item, PaperEvidence) and item.page:
+        return f"{item.path}, page {item.page}"
+    if isinstance(item, PaperEvidence) and str(item.path).lower().endswith(".docx"):
+        return f"{item.path}, paragraph {item.line}"
     return f"{item.path}:{item.line}"
 
 

@@ -16,6 +16,7 @@ app = typer.Typer()
 @app.command()
 def audit(
     paper: options.Paper,
+    supplement: options.Supplements = None,
     code: options.Code = None,
     revision: options.Revision = None,
     subfolder: options.Subfolder = None,
@@ -53,7 +54,15 @@ def audit(
         max_cost=max_cost,
         no_pages=no_pages,
     )
-    request = Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config, out=out)
+    request = Request(
+        paper=paper,
+        supplements=tuple(supplement or ()),
+        code=code,
+        revision=revision,
+        subfolder=subfolder,
+        config=config,
+        out=out,
+    )
     if dry_run:
         _print_estimate(request)
         return

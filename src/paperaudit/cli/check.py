@@ -21,6 +21,7 @@ class Format(StrEnum):
 @app.command()
 def check(
     paper: options.Paper,
+    supplement: options.Supplements = None,
     code: options.Code = None,
     revision: options.Revision = None,
     subfolder: options.Subfolder = None,
@@ -39,7 +40,16 @@ def check(
 
     config = options.build_config(config_file, checks=checks, online=online)
     with memory_limit(config.limits.memory_mb, " or ".join(filter(None, (paper, code)))):
-        bundle = run.check(Request(paper=paper, code=code, revision=revision, subfolder=subfolder, config=config))
+        bundle = run.check(
+            Request(
+                paper=paper,
+                supplements=tuple(supplement or ()),
+                code=code,
+                revision=revision,
+                subfolder=subfolder,
+                config=config,
+            )
+        )
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")

@@ -35,7 +35,13 @@ def _folder_of(path: Path) -> Path:
 
 Folder = Annotated[Path, typer.Argument(callback=_folder_of, metavar="DIR", help="The --out folder of an audit.")]
 Format = Annotated[Form, typer.Option("--format", case_sensitive=False, help="What to print.")]
-Paper = Annotated[str, typer.Argument(help="A PDF, LaTeX (file, folder or archive) or Markdown paper, or its URL.")]
+Paper = Annotated[
+    str, typer.Argument(help="A PDF, Word, LaTeX (file, folder or archive) or Markdown paper, or its URL.")
+]
+Supplements = Annotated[
+    list[str] | None,
+    typer.Option("--supplement", help="A supplement, in any format of a paper. Repeat it for several."),
+]
 Code = Annotated[str | None, typer.Option("--code", help="The code: a folder, an archive or a git URL.")]
 Revision = Annotated[str | None, typer.Option("--revision", help="The branch, tag or commit of a git URL.")]
 Subfolder = Annotated[str | None, typer.Option("--subfolder", help="Read only this folder of the code.")]

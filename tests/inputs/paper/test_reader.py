@@ -36,7 +36,7 @@ def test_other_encodings_read_the_same(tmp_path, name, encoding):
 
 
 def test_latex_as_a_folder_archive_or_url(tmp_path):
-    files = {"paper.tex": TEXTS["paper.tex"], "supplement.tex": TEXTS["paper.tex"].replace("Two", "More")}
+    files = {"paper.tex": TEXTS["paper.tex"], "rebuttal.tex": TEXTS["paper.tex"].replace("Two", "More")}
     write_files(tmp_path, {"single": gzip.compress(files["paper.tex"].encode())})
     assert lines(write_files(tmp_path / "folder", files)) == lines(tmp_path / "single") == EXPECTED
     assert lines(write_archive(tmp_path / "a.tar.gz", files)) == EXPECTED

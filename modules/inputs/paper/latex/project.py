@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.text import MB, read_text
 from paperaudit.modules.inputs.code.exclusions import name_reason
 from paperaudit.modules.inputs.paper.source_text import source_text
+from paperaudit.modules.inputs.paper.supplements import is_supplement
 
 _DOCUMENT = re.compile(
     r"^[^%\n]*\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{(?!standalone|subfiles|beamer)", re.MULTILINE
@@ -54,22 +56,27 @@ class Project:
         return hidden or (path.suffix != ".tex" and name_reason(path.name) == "secret")
 
 
+def documents(paths: Iterable[Path], limits: Limits) -> list[Path]:
+    """Those that are LaTeX documents by themselves."""
+    sources = (
+        path for path in sorted(paths) if path.suffix.lower() == ".tex" and path.is_file() and not path.is_symlink()
+    )
+    return [
+        path for path in sources if path.stat().st_size <= limits.text_mb * MB and _DOCUMENT.search(read_text(path))
+    ]
+
+
 def main_file(folder: Path, shown: str, limits: Limits) -> Path:
     """The one document in a folder. Of several, the one that is plainly the paper."""
     paths = list(islice(folder.rglob("*"), limits.entries + 1))
     if len(paths) > limits.entries:
         raise InputError(f"{shown} holds over {limits.entries} files. Give the paper's main file.")
-    sources = [
-        path for path in sorted(paths) if path.suffix.lower() == ".tex" and path.is_file() and not path.is_symlink()
-    ]
-    found = [
-        path for path in sources if path.stat().st_size <= limits.text_mb * MB and _DOCUMENT.search(read_text(path))
-    ]
+    found = documents(paths, limits)
     if not found:
         raise InputError(f"{shown} holds no .tex file with \\documentclass. Give the paper's PDF or main file.")
     ranks = {
         path: (
-            bool(_SIDE_DOCUMENT.search(path.stem)),
+            bool(_SIDE_DOCUMENT.search(path.stem)) or is_supplement(path),
             len(path.parts),
             path.stem.lower() not in _USUAL_NAMES,
             not path.with_suffix(".bbl").exists(),

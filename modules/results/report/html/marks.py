@@ -69,6 +69,8 @@ def highlights(paper: Paper, sheets: Sequence[Sheet], findings: Sequence[Finding
     pages: dict[int, list[Highlight]] = defaultdict(list)
     for mark in marks_of(findings):
         item = mark.finding.evidence[mark.item]
+        if isinstance(item, PaperEvidence) and item.path:  # a supplement's page
+            continue
         if isinstance(item, PaperEvidence | RegionEvidence) and item.page and item.page <= len(sheets):
             if isinstance(item, RegionEvidence):
                 words = [_Word(item.page, 0, item.bbox, "")]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pymupdf
 
-from paperaudit.modules.core.records.base import Box, digest
+from paperaudit.modules.core.records.base import Box
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.paper.pdf.document import opened, text_page
 
@@ -32,7 +32,7 @@ class Sheet:
 def sheets_of(paper: Paper) -> list[Sheet]:
     """Empty for text input, and where the PDF has been moved or changed since it was read."""
     path = Path(paper.source)
-    if paper.format != "pdf" or not path.is_file() or digest(path.read_bytes()) != paper.digest:
+    if paper.format != "pdf" or not path.is_file() or not paper.is_read_from(path.read_bytes()):
         return []
     with opened(path) as document:
         room = min(_MOST_PER_PAGE, _PICTURE_BYTES // max(len(document), 1))
