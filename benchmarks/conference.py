@@ -27,9 +27,9 @@ import pymupdf
 
 from paperaudit.modules.core.server import running_api, secret
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.pipeline.record.folder import publish
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import audit
-from paperaudit.modules.results.report.publish import publish
 
 COMMAND = (sys.executable, "-P", "-m", "paperaudit")
 COPIES = 10

@@ -22,7 +22,7 @@ from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import check
 from paperaudit.modules.results.report.html.marks import highlights
 from paperaudit.modules.results.report.html.page import html_report
-from paperaudit.modules.results.report.html.pages import Sheet, sheets_of
+from paperaudit.modules.results.report.html.sheets import Sheet, kept_sheets
 
 QUOTES = 40
 ALIKE = 90
@@ -63,7 +63,7 @@ def main(pairs: Path) -> None:
             bundle = with_quotes(
                 check(Request(paper=str(paper), code=str(paper.parent / "code"), config=load_config()))
             )
-            sheets, file = sheets_of(bundle.paper), Path(folder, f"{paper.parent.name}.html")
+            sheets, file = kept_sheets(bundle.paper, Path(folder)), Path(folder, f"{paper.parent.name}.html")
             size = file.write_bytes(html_report(bundle, sheets).encode())
             start = time.perf_counter()
             page.goto(file.as_uri())

@@ -11,15 +11,14 @@ from paperaudit.flows.artifacts import attach
 from paperaudit.flows.steps import run_as_tasks
 from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.core.errors import UnavailableError
-from paperaudit.modules.core.isolation import isolated
 from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.inputs import read_isolated
+from paperaudit.modules.pipeline.record.folder import claim, publish
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context, validate
-from paperaudit.modules.results.report.publish import publish
 from paperaudit.modules.services.lm.batch import batching
 
 _MOST_TASKS = 32
@@ -36,7 +35,9 @@ def audit_flow(request: Request) -> Audit:
         retries=request.config.task_retries,
         retry_condition_fn=lambda task, task_run, state: isinstance(state.data, UnavailableError),
     )(lambda: read_isolated(request))
-    return _audit(request, *read())
+    paper, repo = read()
+    with claim(request.out, paper):
+        return _audit(request, paper, repo)
 
 
 def run_audit(request: Request) -> Audit:
@@ -49,8 +50,9 @@ def run_audit(request: Request) -> Audit:
     def checks() -> Audit:
         return _audit(request, paper, repo)
 
-    ensure_server()
-    audit: Audit = checks()
+    with claim(request.out, paper):
+        ensure_server()
+        audit: Audit = checks()
     return audit
 
 
@@ -58,7 +60,7 @@ def _audit(request: Request, paper: Paper, repo: Repo | None) -> Audit:
     with batching(request.config.model.batch), open_context(request, paper, repo) as context:
         bundle = assemble(request, paper, repo, run_as_tasks(context))
     if out := request.out:
-        draw = partial(isolated, publish, bundle, out, limits=request.config.limits, name=request.paper)
+        draw = partial(publish, bundle, out, request.config.limits)
         bundle = task(name="publish", cache_policy=NO_CACHE)(lambda: draw())()
     attach(bundle.audit)
     return bundle.audit

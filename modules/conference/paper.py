@@ -15,8 +15,8 @@ from paperaudit.modules.core.records.audit import Audit, Usage
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.fetch.download import is_web_address, public_form
 from paperaudit.modules.pipeline.inputs import paper_of
+from paperaudit.modules.pipeline.record.folder import publish
 from paperaudit.modules.pipeline.run import run_steps
-from paperaudit.modules.results.report.publish import publish
 from paperaudit.modules.results.triage.matching import Likeness, pair
 
 _RAN = {"skipped": 0, "partial": 1, "ran": 2}

@@ -9,9 +9,9 @@ from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.evaluation.judging import judge
 from paperaudit.modules.evaluation.records import Outcome, Pair, Sought
 from paperaudit.modules.pipeline.inputs import read_isolated
+from paperaudit.modules.pipeline.record.folder import publish
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context, run_steps
-from paperaudit.modules.results.report.publish import publish
 
 
 def run_pair(pair: Pair, methods: Mapping[str, Config], config: Config, out: Path, shared: Path) -> list[Outcome]:

@@ -2,48 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
-from paperaudit.modules.checks.base import Step
-from paperaudit.modules.checks.registry import check_named
+from paperaudit.modules.checks.base import CLAIMS, Step
+from paperaudit.modules.checks.registry import check_named, shipped_checks
 from paperaudit.modules.checks.shared.capping import capped
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary, Usage
-from paperaudit.modules.core.records.bundle import Bundle
+from paperaudit.modules.core.records.bundle import Basis, Bundle
 from paperaudit.modules.core.records.claim import Claim, Verdict
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Call, Result, Status
 from paperaudit.modules.core.release import VERSION
+from paperaudit.modules.pipeline.earlier import carried
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.merge import merge_findings
+from paperaudit.modules.pipeline.released import opened
 from paperaudit.modules.pipeline.repeats import without_repeats
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import DONE
 from paperaudit.modules.results.triage.ignore import apply_ignores
 
+_HELPERS = (CLAIMS.partition(".")[0],)
+_REMEMBERED = {"reproduction", "ignore"}
 
-def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping[str, Result]) -> Bundle:
-    steps = steps_for(request.config.checks)
+
+def assemble(request: Request, paper: Paper, repo: Repo | None, fresh: Mapping[str, Result]) -> Bundle:
+    """Where a step gave no result, the last one in the output folder stands in, if it read the same."""
+    config, last = request.config, request.out and opened(request.out)
+    whole = carried(config.checks, fresh, paper, repo, last.basis.steps if last and last.basis else {})
+    steps, results = steps_for(whole.checks), whole.results
     ordered = [results[step.name] for step in steps]
     superseded = {name for step in steps if results[step.name].status in DONE for name in step.supersedes}
-    reported = [step for step in steps if step.check in request.config.checks and step.name not in superseded]
+    reported = [step for step in steps if step.check in whole.checks and step.name not in superseded]
     found = without_repeats(item for step in reported for item in results[step.name].findings)
-    found, notes = _within_caps(found, request.config)
+    found, notes = _within_caps(found, whole.checks, config)
     findings = merge_findings(found)
     slight = without_repeats(item for step in reported for item in results[step.name].appendix)
     quiet = {name: results[name].model_copy(update={"status": "ran", "reason": None}) for name in superseded}
-    checks = _statuses(steps, {**results, **quiet}, notes)
+    unfinished = {name: result for name, result in fresh.items() if result.status in ("pending", "failed")}
+    checks = tuple(_dated(check, whole.earlier) for check in _statuses(steps, results | quiet | unfinished, notes))
     calls = tuple(call for result in ordered for call in result.calls)
     folders = [Path(paper.source).parent, *([Path(repo.root)] if repo else [])]
+    shown = apply_ignores(findings, config.ignore, folders)
     audit = Audit(
         version=VERSION,
         paper_id=request.name,
         paper=_paper_summary(paper),
-        code=repo and _code_summary(repo),
+        code=repo and _code_summary(repo, request.subfolder),
         checks=checks,
-        findings=tuple(apply_ignores(findings, request.config.ignore, folders)),
+        not_selected=tuple(name for name in shipped_checks() if name not in (*whole.checks, *_HELPERS)),
+        findings=tuple(shown),
+        ignored=tuple(finding for finding in findings if finding not in shown),
         appendix=tuple(apply_ignores(merge_findings(slight, findings), request.config.ignore, folders)),
         claims=_claims(ordered, checks),
         settings=tuple(row for result in ordered for row in result.settings),
@@ -51,9 +64,11 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, results: Mapping
         plan=tuple(entry for step in reported for entry in results[step.name].plan),
         usage=usage_of(calls),
         calls=calls,
-        shows_pages=request.config.report.pages,
+        shows_pages=config.report.pages is not False,
     )
-    return Bundle(audit=audit, paper=paper, repo=repo)
+    remembered = config.model_dump(mode="json", include=_REMEMBERED, exclude_unset=True)
+    basis = Basis(steps=whole.kept, config=remembered, pages=config.report.pages)
+    return Bundle(audit=audit, paper=paper, repo=repo, basis=basis)
 
 
 def usage_of(calls: Sequence[Call]) -> Usage:
@@ -66,10 +81,12 @@ def usage_of(calls: Sequence[Call]) -> Usage:
     )
 
 
-def _within_caps(findings: Sequence[Finding], config: Config) -> tuple[list[Finding], dict[str, tuple[str, ...]]]:
+def _within_caps(
+    findings: Sequence[Finding], checks: Iterable[str], config: Config
+) -> tuple[list[Finding], dict[str, tuple[str, ...]]]:
     """Caps apply once the repeats are gone, so that none of those takes up a place."""
     kept, notes = list(findings), {}
-    for name in config.checks:
+    for name in checks:
         if cap := check_named(name).cap:
             own = [item for item in kept if (item.check, item.source) == (name, "model")]
             result = capped(own, cap(config).errors, cap(config).warnings)
@@ -93,9 +110,14 @@ def _paper_summary(paper: Paper) -> PaperSummary:
     )
 
 
-def _code_summary(repo: Repo) -> CodeSummary:
+def _code_summary(repo: Repo, subfolder: str | None) -> CodeSummary:
     return CodeSummary(
-        digest=repo.digest, url=repo.url, commit=repo.commit, files=len(repo.files), left_out=repo.left_out
+        digest=repo.digest,
+        url=repo.url,
+        commit=repo.commit,
+        files=len(repo.files),
+        left_out=repo.left_out,
+        subfolder=subfolder,
     )
 
 
@@ -106,6 +128,14 @@ def _statuses(
     for step in steps:
         parts[step.check][step.name.partition(".")[2]] = results[step.name]
     return tuple(_status(check, results, notes.get(check, ())) for check, results in parts.items())
+
+
+def _dated(check: CheckStatus, earlier: Mapping[str, datetime]) -> CheckStatus:
+    steps = {name: at for name, at in earlier.items() if name.partition(".")[0] == check.name}
+    if not steps:
+        return check
+    note = f"From an earlier audit of the same files, on {min(steps.values()):%Y-%m-%d}: {', '.join(steps)}."
+    return check.model_copy(update={"earlier": min(steps.values()), "notes": (note, *check.notes)})
 
 
 def _status(check: str, parts: Mapping[str, Result], notes: tuple[str, ...]) -> CheckStatus:

@@ -7,14 +7,14 @@ from paperaudit.modules.checks.code.logic.view import Viewer
 from paperaudit.modules.checks.shared.passages import whole_or_cited
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.errors import InputError
-from paperaudit.modules.core.records.finding import Decision, Turn
+from paperaudit.modules.core.records.finding import Turn
 from paperaudit.modules.pipeline.arbiter import ROLE
-from paperaudit.modules.pipeline.assemble import usage_of
+from paperaudit.modules.pipeline.record.folder import current, draw, last_stored
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context
-from paperaudit.modules.results.report.publish import publish
-from paperaudit.modules.results.store.folder import load
-from paperaudit.modules.results.triage.decisions import record_decision
+from paperaudit.modules.results.store.facts import Remark, add_remark
+from paperaudit.modules.results.triage.decisions import finding_named, record_note, record_verdict
+from paperaudit.modules.results.triage.matching import Likeness
 from paperaudit.modules.services.lm.batch import batching
 
 _CODE_CHARS = 60_000
@@ -22,11 +22,8 @@ _CODE_CHARS = 60_000
 
 def contest(folder: Path, config: Config, finding_id: str, reason: str) -> str:
     """The exchange joins the finding's trace. A finding that is withdrawn stays listed, as rejected."""
-    bundle = load(folder)
-    audit = bundle.audit
-    finding = next((finding for finding in audit.findings if finding.id == finding_id), None)
-    if finding is None:
-        raise InputError(f"{folder} has no finding `{finding_id}`. The report gives each one's id.")
+    number, bundle = last_stored(folder).number, current(folder)
+    finding = finding_named(bundle.audit, folder, finding_id)
     if not reason.strip():
         raise InputError("Give a reason for contesting the finding.")
     request = Request(paper=bundle.paper.source, config=config)
@@ -41,11 +38,9 @@ def contest(folder: Path, config: Config, finding_id: str, reason: str) -> str:
         answer = models.ask(ROLE, paper=paper, code=code, finding=stated, objection=reason)
     outcome = f"{'It stands' if answer.stands else 'Withdrawn'}. {answer.explanation}"
     turns = Turn(speaker="objection", text=reason), Turn(speaker="arbiter", text=outcome)
+    add_remark(folder, Remark(audit=number, finding=Likeness.of(finding), turns=turns, calls=tuple(models.calls)))
     if not answer.stands:
-        record_decision(audit, folder, finding_id, Decision(verdict="reject", note=outcome))
-    revised = finding.model_copy(update={"trace": (*finding.trace, *turns)})
-    calls = (*audit.calls, *models.calls)
-    findings = tuple(revised if item is finding else item for item in audit.findings)
-    changes = {"findings": findings, "calls": calls, "usage": usage_of(calls)}
-    publish(bundle.model_copy(update={"audit": audit.model_copy(update=changes)}), folder)
+        record_note(bundle.audit, folder, finding_id, outcome, "the arbiter")
+        record_verdict(bundle.audit, folder, finding_id, "reject", "the arbiter")
+    draw(folder)
     return outcome

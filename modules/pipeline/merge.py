@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import get_args
 
 from paperaudit.modules.core.anchors.squash import squash
-from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence, RegionEvidence
 from paperaudit.modules.core.records.finding import Finding, Impact
@@ -30,12 +29,6 @@ def merge_findings(findings: Iterable[Finding], beside: Iterable[Finding] = ()) 
 
 def _rank(finding: Finding) -> tuple[int, float]:
     return get_args(Impact).index(finding.impact), -finding.weight - _CERTAINTY * (finding.severity == "error")
-
-
-def replace_findings(audit: Audit, check: str, findings: Iterable[Finding]) -> Audit:
-    """The audit with these findings in place of one check's."""
-    others = [finding for finding in audit.findings if finding.check != check]
-    return audit.model_copy(update={"findings": merge_findings([*others, *findings])})
 
 
 def _id_of(finding: Finding) -> str:

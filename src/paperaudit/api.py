@@ -55,11 +55,10 @@ def audit(
 
 def load(folder: Source) -> Audit:
     """An audit that this or an earlier release stored, with the decisions made on it."""
-    from paperaudit.modules.results.store.folder import load_audit
-    from paperaudit.modules.results.triage.decisions import apply_decisions
+    from paperaudit.modules.pipeline.record.folder import read
 
-    path = Path(folder)
-    return apply_decisions(load_audit(path), path.parent if path.is_file() else path)
+    found = read(Path(folder))
+    return found if isinstance(found, Audit) else found.audit
 
 
 def _config(config: Source | Mapping[str, Any] | None, checks: Sequence[str] | None, model: str | None) -> Config:

@@ -2,7 +2,7 @@ import pytest
 from audits import stored_bundle
 from studies import cli
 
-from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.pipeline.record.folder import publish
 
 
 @pytest.mark.parametrize("name", ["", "report.html", "audit.json"])

@@ -6,13 +6,13 @@ from typer.testing import CliRunner
 
 from paperaudit.cli.main import app
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.pipeline.record.folder import publish
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import audit
 from paperaudit.modules.rerun.deciding import gate
 from paperaudit.modules.rerun.deciding.study import Study
 from paperaudit.modules.rerun.running.executor import execute
 from paperaudit.modules.rerun.running.sandbox import why_no_sandbox
-from paperaudit.modules.results.report.publish import publish
 
 SENTENCE = "Our model reaches a test accuracy of 91.5% on the benchmark."
 SCRIPT = 'print(f"test accuracy: {91.5}")\n'

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 from paperaudit.modules.checks.base import Context
-from paperaudit.modules.checks.reproduction.deciding.standing import current_result
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.checks.reproduction.planning.order import named, ranked
-from paperaudit.modules.checks.reproduction.planning.proposal import save_proposal
 from paperaudit.modules.checks.reproduction.planning.rule_planner import plan_entries
 from paperaudit.modules.core.records.plan import PlanEntry
 from paperaudit.modules.core.records.result import Result
 
 
 def plan_by_rule(context: Context) -> Result:
-    return _propose(context, plan_entries(context.paper, context.code, context.anchors), by_model=False)
+    return _propose(context, plan_entries(context.paper, context.code, context.anchors))
 
 
 def plan_by_model(context: Context) -> Result:
@@ -21,14 +19,12 @@ def plan_by_model(context: Context) -> Result:
 
     entries, dropped = ask_planner(context)
     entries = entries or plan_entries(context.paper, context.code, context.anchors)
-    return _propose(context, entries, by_model=True).model_copy(update={"dropped": dropped})
+    return _propose(context, entries).model_copy(update={"dropped": dropped})
 
 
-def _propose(context: Context, entries: Sequence[PlanEntry], by_model: bool) -> Result:
-    assert context.out is not None
+def _propose(context: Context, entries: Sequence[PlanEntry]) -> Result:
+    """Edits, decisions and runs are laid over the proposal whenever the audit is shown."""
     most = context.config.of(ReproductionConfig).entries
     kept = named(ranked(entries)[:most])
-    save_proposal(context.out, kept, context.config, by_model)
-    result = current_result(context.out, kept, context.code, context.anchors, context.config.of(ReproductionConfig))
     cut = [f"{len(entries) - most} entries past reproduction.entries were left out."] if len(entries) > most else []
-    return result.model_copy(update={"notes": (*result.notes, *cut)})
+    return Result(plan=tuple(kept), notes=tuple(cut))

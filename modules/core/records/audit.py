@@ -1,5 +1,7 @@
 """A whole audit: the shape of `audit.json`."""
 
+from datetime import datetime
+
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow
 from paperaudit.modules.core.records.finding import Finding
@@ -31,6 +33,7 @@ class CodeSummary(Record):
     commit: str | None = None
     files: int
     left_out: tuple[LeftOut, ...] = ()
+    subfolder: str | None = None
 
 
 class CheckStatus(Record):
@@ -40,6 +43,17 @@ class CheckStatus(Record):
     reason: str | None = None
     notes: tuple[str, ...] = ()
     dropped: int = 0
+    earlier: datetime | None = None
+    """When it was made, if part of the result is kept from an earlier audit of the same files."""
+
+
+class Changes(Record):
+    """Against the audit before it in the folder."""
+
+    fixed: tuple[Finding, ...]
+    new: tuple[str, ...]
+    unchecked: tuple[Finding, ...]
+    """Gone, with nothing to show that it is right now."""
 
 
 class Usage(Record):
@@ -57,10 +71,14 @@ class Audit(Record):
     paper: PaperSummary
     code: CodeSummary | None = None
     checks: tuple[CheckStatus, ...] = ()
+    not_selected: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Most important first."""
     appendix: tuple[Finding, ...] = ()
     """Differences too slight to act on. They are counted nowhere."""
+    ignored: tuple[Finding, ...] = ()
+    """Hidden by the ignore list."""
+    changes: Changes | None = None
     claims: tuple[Claim, ...] = ()
     settings: tuple[SettingRow, ...] = ()
     negotiation: Negotiation | None = None
@@ -68,4 +86,4 @@ class Audit(Record):
     usage: Usage = Usage()
     calls: tuple[Call, ...] = ()
     shows_pages: bool = True
-    """Whether `report.html` holds the paper. Kept here, so that no later command puts it back in."""
+    """Whether `report.html` holds the paper."""

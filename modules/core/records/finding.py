@@ -1,5 +1,6 @@
 """What an audit tells its reader."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
@@ -26,6 +27,9 @@ class Decision(Record):
 
     verdict: Literal["accept", "reject", "unsure"]
     note: str = ""
+    by: str = ""
+    """Self-declared."""
+    at: datetime | None = None
 
 
 class Edit(Record):

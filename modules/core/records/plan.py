@@ -89,6 +89,8 @@ class Offer(Record):
     """The hash of every file that a run would be given."""
     configured: Grant
     """The configuration's limits."""
+    after: str = ""
+    """The id of the entry's latest decision when this was shown. Any later one makes the offer stale."""
 
 
 class Approval(Record):
@@ -124,7 +126,7 @@ class Outcome(Record):
     """The latest run of an entry."""
 
     verdict: Grade | None = None
-    """The worst of the comparisons. None if it could not run, or nothing could be compared."""
+    """The worst of the comparisons. It is `pass` only if every number passed, and None if one was not compared."""
     comparisons: tuple[Comparison, ...] = ()
     log: str
     """Relative to the audit's folder."""
@@ -182,6 +184,6 @@ def funnel(plan: Sequence[PlanEntry]) -> Funnel:
         claims=len({(target.evidence, target.value) for entry in plan for target in entry.targets}),
         planned=len(plan),
         ready=sum(entry.blocker is None for entry in plan),
-        ran=sum(entry.state == "ran" for entry in plan),
+        ran=sum(entry.state == "ran" or bool(entry.outcome and entry.outcome.comparisons) for entry in plan),
         passed=sum(entry.outcome is not None and entry.outcome.verdict == "pass" for entry in plan),
     )

@@ -58,11 +58,12 @@ def offer_of(study: Study, entry: PlanEntry) -> Offer:
         planned=earlier.planned if earlier else recipe_of(entry),
         code=code_hash(study.require_code()),
         configured=configured_limits(study.config.of(ReproductionConfig)),
+        after=last.id if (last := study.ledger.latest(entry.id)) else "",
     )
 
 
 def decide(study: Study, offer: Offer, answer: Answer, key: str | None = None) -> Approval:
-    """A decision with a key is recorded once, however often it is replayed."""
+    """A decision with a key is recorded once, however often it is replayed. One on a stale offer is refused."""
     now = datetime.now(UTC)
     if answer.start and not now.year - 1 <= answer.start.year <= (now + _LATEST_START).year:
         raise InputError(f"The start time {answer.start:%Y-%m-%d} is too far from today. Give a nearer one.")
@@ -77,5 +78,5 @@ def decide(study: Study, offer: Offer, answer: Answer, key: str | None = None) -
         start=start,
         expires=max(now, start or now) + timedelta(days=study.config.of(ReproductionConfig).approval_days),
     )
-    study.ledger.record(approval)
+    study.ledger.record(approval, study.planned(offer.entry))
     return approval

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from paperaudit.modules.checks.reproduction.deciding.ledger import Run
+from paperaudit.modules.checks.reproduction.deciding.ledger import NO_SPACE, Run
 from paperaudit.modules.checks.reproduction.deciding.standing import readings_of
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.core.config.model import ModelConfig
@@ -102,6 +102,8 @@ def _attempt(job: Job, pins: tuple[str, ...], folder: Path) -> Attempt:
     try:
         return attempt(job, pins, folder)
     except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno in NO_SPACE:
+            raise
         return Attempt(folder / "setup.log", f"The run could not be started: {error}.")
 
 

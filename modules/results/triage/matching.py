@@ -1,5 +1,6 @@
 """Recognising a finding in another audit of the same work."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Self
@@ -11,6 +12,8 @@ from paperaudit.modules.core.records.finding import Finding
 
 _ALIKE = 0.7
 _ALIKE_ON_THE_SAME_CODE = 0.35
+_NUMBER = re.compile(r"(?:(?<![\w.)])[-−])?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_TOKEN = re.compile(r"[\w.]+|\S")
 
 
 class Likeness(Record):
@@ -23,6 +26,8 @@ class Likeness(Record):
     paper: str = ""
     path: str = ""
     code: str = ""
+    values: tuple[str, ...] | None = None
+    """The numbers at issue. Unset stands for all in the paper's quote."""
 
     @classmethod
     def of(cls, finding: Finding) -> Self:
@@ -36,6 +41,7 @@ class Likeness(Record):
             paper=paper.quote if paper else "",
             path=code.path if code else "",
             code=code.quote if code else "",
+            values=tuple(sorted(_at_issue(finding))),
         )
 
 
@@ -56,6 +62,38 @@ def pair(old: Sequence[Likeness], new: Sequence[Likeness]) -> dict[int, int]:
             pairs[now] = before
             taken.add(before)
     return pairs
+
+
+def same_place(old: Likeness, new: Likeness) -> bool:
+    """Whether the one may be the other with another value, or in other words."""
+    if old.check != new.check:
+        return False
+    if old.subject and (old.rule, old.subject) == (new.rule, new.subject):
+        return True
+    if old.paper and new.paper:
+        return _similarity(old.paper, new.paper) >= _ALIKE
+    return old.path == new.path and _similarity(old.code, new.code) >= _ALIKE
+
+
+def same_values(old: Likeness, finding: Finding) -> bool:
+    """Whether what was decided of `old` can hold for the finding. A model may quote more or fewer of the same lines."""
+    values = _numbers(old.paper) if old.values is None else set(old.values)
+    code = [item.quote for item in finding.evidence if isinstance(item, CodeEvidence) and not item.role]
+    then, *now = (f" {' '.join(_TOKEN.findall(quote))} " for quote in (old.code, *code))
+    return values <= _quoted_numbers(finding) and (not old.code or any(then in text or text in then for text in now))
+
+
+def _at_issue(finding: Finding) -> set[str]:
+    """Those that it both quotes and speaks of. A run's number may be spoken of in another unit."""
+    return (_numbers(finding.observation) & _quoted_numbers(finding)) | _quoted_numbers(finding, ("log",))
+
+
+def _quoted_numbers(finding: Finding, kinds: tuple[str, ...] = ("paper", "code", "log")) -> set[str]:
+    return _numbers(" ".join(getattr(item, "quote", "") for item in finding.evidence if item.kind in kinds))
+
+
+def _numbers(text: str) -> set[str]:
+    return {repr(float(number.replace("−", "-"))) for number in _NUMBER.findall(text)}
 
 
 def _score(old: Likeness, new: Likeness) -> float:

@@ -1,7 +1,7 @@
 """`view`, `contest` and `diff`: working through the findings."""
 
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +21,7 @@ def view(
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")] = True,
     model: options.Model = None,
     api_base: options.ApiBase = None,
+    by: Annotated[str | None, typer.Option("--by", help="Your name, for the record. Default: your login.")] = None,
     config_file: options.ConfigFile = None,
 ) -> None:
     """Show the report on loopback, and save your decisions. With a model, findings can be contested."""
@@ -29,6 +30,8 @@ def view(
     import webbrowser
     from functools import partial
 
+    from paperaudit.modules.pipeline.record.folder import current, draw
+    from paperaudit.modules.results.report.loopback import Loopback
     from paperaudit.modules.results.report.viewer import Viewer
 
     config, ask = options.build_config(config_file, model=model, api_base=api_base), None
@@ -36,14 +39,18 @@ def view(
         from paperaudit.modules.pipeline.contest import contest
 
         ask = partial(contest, folder, config)
-    viewer = Viewer(folder, port, ask)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print(viewer.url, flush=True)
+    options.show_progress()
+    draw(folder)
+    viewer = Viewer(folder, current, draw, ask, by)
+    server = Loopback(port, viewer.answer)
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    print(server.url, flush=True)
     print(f"Decisions are saved in {folder} as you make them. Stop with Ctrl-C.", file=sys.stderr)
     if browser:
-        threading.Thread(target=webbrowser.open, args=(viewer.url,), daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        viewer.serve()
+        threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    with closing(viewer), suppress(KeyboardInterrupt):
+        server.serve()
 
 
 @app.command()
@@ -73,15 +80,14 @@ def contest(
 @app.command()
 def diff(
     old: Annotated[Path, typer.Argument(help=_AUDIT_HELP)],
-    new: Annotated[Path, typer.Argument(help=_AUDIT_HELP)],
+    new: Annotated[Path | None, typer.Argument(help="Leave it out to compare the last two audits in OLD.")] = None,
     form: options.Format = options.Form.text,
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """List the fixed, new and remaining findings. --fail-on counts the new ones."""
-    from paperaudit.api import load
+    from paperaudit.modules.pipeline.record.difference import between, last_two
     from paperaudit.modules.results.report.terminal import difference_text
-    from paperaudit.modules.results.triage.comparison import compare
 
-    difference = compare(load(old), load(new))
+    difference = between(old, new) if new else last_two(old)
     print(difference.model_dump_json(indent=2) if form == options.Form.json else difference_text(difference))
     raise typer.Exit(options.FINDINGS if options.fails(difference.new, fail_on) else options.DONE)

@@ -7,7 +7,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.inputs.paper.reader import read_paper
 from paperaudit.modules.results.report import wording
 from paperaudit.modules.results.report.html.marks import highlights
-from paperaudit.modules.results.report.html.pages import sheets_of
+from paperaudit.modules.results.report.html.sheets import kept_sheets
 
 CODE = """import argparse, torch
 parser = argparse.ArgumentParser()
@@ -47,7 +47,7 @@ def test_a_supplements_pages_are_not_the_papers(tmp_path):
     more = pdf(tmp_path / "si.pdf", "Further Details", "We dried each of the the leaves for two days.")
     audit, paper = paperaudit.check(main, supplements=[more, more]), read_paper(main, Limits(), [more])
     assert places(audit) == [("doubled-word", "si.pdf, page 1")]
-    sheets = sheets_of(paper)
+    sheets = kept_sheets(paper, tmp_path)
     assert len(sheets) == 1
     assert not highlights(paper, sheets, audit.findings)
     assert "[supplement: si.pdf]\n[supplement, page 1]" in paper_text(paper)

@@ -14,8 +14,9 @@ from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence
 from paperaudit.modules.core.records.finding import Turn
 from paperaudit.modules.pipeline import run
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.pipeline.record.folder import current, draw, publish
 from paperaudit.modules.pipeline.request import Request
-from paperaudit.modules.results.report.publish import publish
+from paperaudit.modules.results.report.loopback import Loopback
 from paperaudit.modules.results.report.viewer import Viewer
 
 SAMPLE = DATA / "sample"
@@ -49,14 +50,16 @@ def about(audit, words):
 
 @contextmanager
 def viewing(folder, contest=None):
-    viewer = Viewer(folder, 0, contest)
-    thread = threading.Thread(target=viewer.serve)
+    viewer = Viewer(folder, current, draw, contest)
+    server = Loopback(0, viewer.answer)
+    thread = threading.Thread(target=server.serve)
     thread.start()
     try:
-        yield viewer.url
+        yield server.url
     finally:
-        viewer.stop()
+        server.stop()
         thread.join()
+        viewer.close()
 
 
 def test_no_checks_name_breaks_across_lines(page, tmp_path):
@@ -103,11 +106,11 @@ def test_pages_are_drawn_and_their_text_can_be_selected(page, tmp_path):
 
 def test_filters_search_keys_and_links(page, tmp_path):
     audit = published(tmp_path)
-    listed, current = page.locator(".finding:visible"), page.locator(".finding.current")
+    listed, chosen = page.locator(".finding:visible"), page.locator(".finding.current")
     page.goto((tmp_path / "report.html").as_uri() + f"#f-{audit.findings[1].id}")
     for key, index in (("j", 2), ("k", 1), ("k", 0), ("k", 0)):
         page.keyboard.press(key)
-        expect(current).to_have_attribute("data-id", audit.findings[index].id)
+        expect(chosen).to_have_attribute("data-id", audit.findings[index].id)
     for name, value, kept in (
         ("check", "writing", lambda finding: finding.check == "writing"),
         ("level", "level 2", lambda finding: finding.check == "code"),

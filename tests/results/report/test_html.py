@@ -14,12 +14,12 @@ from paperaudit.modules.inputs.paper.reader import read_paper
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
 from paperaudit.modules.results.report.html.maths import listed, prose
-from paperaudit.modules.results.report.html.pages import sheets_of
+from paperaudit.modules.results.report.html.sheets import kept_sheets
 
 PDF = DATA / "sample" / "paper.pdf"
 
 
-def test_every_highlight_lies_on_its_quote():
+def test_every_highlight_lies_on_its_quote(tmp_path):
     paper = read_paper(str(PDF), Limits())
     anchors = PaperAnchors(paper)
     plain = [item.text.split() for item in paper.passages if item.kind == "sentence" and item.text.isascii()]
@@ -27,7 +27,7 @@ def test_every_highlight_lies_on_its_quote():
     findings = [stored_finding(id=str(number), evidence=(quote,)) for number, quote in enumerate(quotes)]
     under = dict.fromkeys(findings, "")
     with pymupdf.open(PDF) as document:
-        for page, lights in sorted(highlights(paper, sheets_of(paper), findings).items()):
+        for page, lights in sorted(highlights(paper, kept_sheets(paper, tmp_path), findings).items()):
             words = document[page - 1].get_text("words")
             centres = [(pymupdf.Point((w[0] + w[2]) / 2, (w[1] + w[3]) / 2), w[4]) for w in words]
             for light in lights:
@@ -41,7 +41,7 @@ def test_a_pdf_that_changed_is_not_shown_under_old_highlights(tmp_path):
     copy = shutil.copy(PDF, tmp_path)
     paper = read_paper(copy, Limits())
     shutil.copy(DATA / "sample-corrected" / "paper.pdf", copy)
-    assert sheets_of(paper) == []
+    assert kept_sheets(paper, tmp_path) == []
 
 
 def test_overlapping_quotes_share_their_words():
@@ -96,5 +96,5 @@ def test_a_watermark_does_not_stretch_a_highlight(tmp_path):
     sheets.put(middle.x - 60, middle.y + 12, "DRAFT", size=40, morph=(middle, pymupdf.Matrix(45)), fill_opacity=0.2)
     paper = sheets.read(tmp_path)
     finding = stored_finding(evidence=(PaperAnchors(paper).find("The gauges were read at noon by two of us."),))
-    [[light]] = highlights(paper, sheets_of(paper), [finding]).values()
+    [[light]] = highlights(paper, kept_sheets(paper, tmp_path), [finding]).values()
     assert [round(bottom - top) for _, top, _, bottom in light.boxes] == [10]

@@ -10,8 +10,7 @@ from studies import cli
 
 import paperaudit
 from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, is_sealed
-from paperaudit.modules.results.report.publish import publish
-from paperaudit.modules.results.store.folder import load
+from paperaudit.modules.pipeline.record.folder import draw
 
 RELEASES = sorted(folder for folder in (Path(__file__).parent / "released").iterdir() if folder.is_dir())
 SEALED_WITH = "paperaudit:stored-audit"
@@ -39,7 +38,7 @@ def test_every_stored_value_comes_back(stored):
 
 def test_the_tables_and_the_report_are_written_again_with_nothing_lost(stored):
     before = {file: pd.read_parquet(file) for file in stored.glob("*.parquet")}
-    publish(load(stored), stored)
+    draw(stored)
     assert len(before) == 4
     for file, table in before.items():
         assert within(json.loads(table.to_json()), json.loads(pd.read_parquet(file).to_json()))

@@ -7,12 +7,9 @@ from paperaudit.modules.core.config.ignore import IgnoreRule
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.audit import CheckStatus
 from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence
-from paperaudit.modules.core.records.finding import Decision
 from paperaudit.modules.results.triage.comparison import compare
-from paperaudit.modules.results.triage.decisions import apply_decisions, record_decision
+from paperaudit.modules.results.triage.decisions import apply_decisions, record_verdict
 from paperaudit.modules.results.triage.ignore import apply_ignores
-
-REJECTED = Decision(verdict="reject", note="Meant so.")
 
 
 def finding(name, quote, code="epochs = 2", **fields):
@@ -21,25 +18,26 @@ def finding(name, quote, code="epochs = 2", **fields):
 
 
 def audit(*findings, **fields):
-    return stored_bundle(findings=findings, **fields).audit
+    """Of a draft of its own."""
+    made = stored_bundle(findings=findings, **fields).audit
+    return made.model_copy(update={"paper": made.paper.model_copy(update={"digest": repr(findings)})})
 
 
 def test_a_decision_follows_its_finding_into_a_reworded_draft(tmp_path):
-    record_decision(audit(finding("a", "We train for 20 epochs.")), tmp_path, "a", REJECTED)
+    rejected = record_verdict(audit(finding("a", "We train for 20 epochs.")), tmp_path, "a", "reject", "Ada")
     revised = audit(finding("c", "The rate is 0.1.", "lr = 1"), finding("b", "We then train all models for 20 epochs."))
-    assert [item.decision for item in apply_decisions(revised, tmp_path).findings] == [None, REJECTED]
+    assert [item.decision for item in apply_decisions(revised, tmp_path).findings] == [None, rejected]
 
 
 def test_a_decision_can_be_taken_back(tmp_path):
-    for decision in (REJECTED, None):
-        record_decision(audit(finding("a", "Text.")), tmp_path, "a", decision)
-    assert apply_decisions(audit(finding("a", "Text.", decision=REJECTED)), tmp_path).findings[0].decision is None
+    rejected, _ = (record_verdict(audit(finding("a", "Text.")), tmp_path, "a", v, "Ada") for v in ("reject", None))
+    assert apply_decisions(audit(finding("a", "Text.", decision=rejected)), tmp_path).findings[0].decision is None
 
 
 def test_damaged_decisions_are_never_overwritten(tmp_path):
     (tmp_path / "decisions.json").write_text("{ oops")
     with pytest.raises(InputError, match="cannot be read"):
-        record_decision(audit(finding("a", "Text.")), tmp_path, "a", REJECTED)
+        record_verdict(audit(finding("a", "Text.")), tmp_path, "a", "reject", "Ada")
     assert (tmp_path / "decisions.json").read_text() == "{ oops"
 
 

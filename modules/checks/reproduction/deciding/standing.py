@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -11,29 +12,80 @@ from paperaudit.modules.checks.reproduction.comparing.compare import compare
 from paperaudit.modules.checks.reproduction.comparing.findings import findings_of
 from paperaudit.modules.checks.reproduction.comparing.readings import Reading, lines_of, read_target
 from paperaudit.modules.checks.reproduction.deciding.edits import edited, with_other_commands
-from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, Run, is_sealed
+from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, Run, is_sealed, is_spent
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.checks.reproduction.planning.order import arranged
 from paperaudit.modules.checks.reproduction.planning.tree import code_hash
 from paperaudit.modules.core.anchors.paper import PaperAnchors
+from paperaudit.modules.core.records.evidence import PaperEvidence
 from paperaudit.modules.core.records.plan import Approval, Grade, Grant, Outcome, PlanEntry, Recipe, State, Target
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Result
 
-_WORST_FIRST: tuple[Grade, ...] = ("error", "warning", "pass")
+_WORST_FIRST: tuple[Grade | None, ...] = ("error", "warning", None, "pass")
+
+
+@dataclass(frozen=True)
+class Audited:
+    """A run counts for an audit if it was approved after it, or was of the same code."""
+
+    at: datetime
+    code: str | None
 
 
 def current_result(
-    out: Path, proposed: Sequence[PlanEntry], repo: Repo, anchors: PaperAnchors, config: ReproductionConfig
+    out: Path,
+    proposed: Sequence[PlanEntry],
+    repo: Repo,
+    anchors: PaperAnchors,
+    config: ReproductionConfig,
+    audited: Audited,
 ) -> Result:
-    standing = _Standing(out, Path(repo.root), config)
-    plan = tuple(standing.of(entry) for entry in arranged(edited(out, proposed, repo, anchors), config))
-    findings = tuple(finding for entry in plan for finding in findings_of(entry))
+    standing = _Standing(out, Path(repo.root), config, audited)
+    entries = arranged(edited(out, with_decided(Ledger(out), proposed, anchors), repo, anchors), config)
+    finished = [standing.last_finished(entry) for entry in entries]
+    plan = tuple(map(standing.of, entries, finished))
+    findings = tuple(finding for entry in finished if entry for finding in findings_of(entry))
     if not plan:
         return Result(status="partial", reason="no command that runs an experiment was found; add one in plan.yaml")
     states = Counter(entry.state.replace("_", " ") for entry in plan if entry.state != "ran")
     reason = f"not rerun: {', '.join(f'{count} {state}' for state, count in states.items())}" if states else None
     return Result(status="partial" if states else "ran", reason=reason, plan=plan, findings=findings)
+
+
+def with_decided(ledger: Ledger, proposed: Sequence[PlanEntry], anchors: PaperAnchors) -> list[PlanEntry]:
+    """No later plan drops an entry that was approved, or a number that it aimed at and that the paper still prints."""
+    by_id = {entry.id: entry for entry in proposed}
+    for key in ledger.entries():
+        if not (approved := next((item for item in ledger.decisions(key) if item.approved), None)):
+            continue
+        kept = sorted(ledger.kept_entries(key), key=lambda entry: recipe_of(entry) != approved.offer.planned)
+        for then in kept:
+            now = by_id.get(key)
+            ran_so = ledger.is_used(approved) and recipe_of(then) == approved.offer.planned
+            if now is None or (ran_so and recipe_of(now) != recipe_of(then)):
+                now = then.model_copy(update={"targets": now.targets if now else (), "claims": ()})
+            by_id[key] = now.model_copy(update={"targets": _joined(now.targets, then.targets, anchors)})
+    return list(by_id.values())
+
+
+def _joined(now: Sequence[Target], then: Sequence[Target], anchors: PaperAnchors) -> tuple[Target, ...]:
+    """Of two targets for one number, the one that was approved says where the run printed it, unless it was a guess."""
+    targets = list(now)
+    for target in then:
+        if target in targets or not (evidence := anchors.find(target.evidence.quote)):
+            continue
+        twins = [item for item in targets if item.value == target.value and _overlap(item.evidence, evidence)]
+        if target.certain or not any(item.certain for item in twins):
+            targets = [
+                *(item for item in targets if item not in twins),
+                target.model_copy(update={"evidence": evidence}),
+            ]
+    return tuple(targets)
+
+
+def _overlap(one: PaperEvidence, other: PaperEvidence) -> bool:
+    return one.quote in other.quote or other.quote in one.quote
 
 
 def recipe_of(entry: PlanEntry) -> Recipe:
@@ -54,11 +106,31 @@ def moment(time: datetime) -> str:
 
 
 class _Standing:
-    def __init__(self, out: Path, root: Path, config: ReproductionConfig) -> None:
-        self._out, self._root, self._config, self._ledger = out, root, config, Ledger(out)
+    def __init__(self, out: Path, root: Path, config: ReproductionConfig, audited: Audited) -> None:
+        self._out, self._root, self._config, self._audited, self._ledger = out, root, config, audited, Ledger(out)
 
-    def of(self, entry: PlanEntry) -> PlanEntry:
-        approval = next(iter(self._ledger.decisions(entry.id)), None)
+    def last_finished(self, entry: PlanEntry) -> PlanEntry | None:
+        """The entry as its last good run left it. Only another good run takes that one's place."""
+        for approval in self._ledger.decisions(entry.id):
+            run = self._ledger.run_of(approval) if approval.offer.planned == recipe_of(entry) else None
+            if run is None or run.failure:
+                continue
+            codes = {self._audited.code, self._code} - {None}
+            if approval.at >= self._audited.at or approval.offer.code in codes or not codes:
+                return self._after_start(_as_approved(entry, approval.offer.recipe), approval)
+        return None
+
+    def of(self, entry: PlanEntry, finished: PlanEntry | None) -> PlanEntry:
+        now = self._by_latest_decision(entry)
+        if finished is None or now.outcome:
+            return now
+        if now.state == "rejected":
+            return finished
+        reason = f"{now.reason} The verdicts are of the run before."
+        return now.model_copy(update={"reason": reason, "outcome": finished.outcome, "targets": finished.targets})
+
+    def _by_latest_decision(self, entry: PlanEntry) -> PlanEntry:
+        approval = self._ledger.latest(entry.id)
         if approval is None:
             return self._unanswered(entry)
         if not approval.approved:
@@ -91,6 +163,8 @@ class _Standing:
             return "the code has changed"
         if self._ledger.is_used(approval):
             return None
+        if is_spent(approval):
+            return "it was used in another copy of this folder"
         if approval.offer.configured != configured_limits(self._config):
             return "the limits have changed"
         return None if is_sealed(approval) else "its file was edited, or made under another PAPERAUDIT_HOME"

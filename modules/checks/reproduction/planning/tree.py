@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from paperaudit.modules.checks.reproduction.planning.proposal import PROPOSAL
 from paperaudit.modules.core.home import home
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.inputs.code.exclusions import folder_reason, is_tool_folder, name_reason
@@ -44,7 +43,7 @@ def copy_code(root: Path, copy: Path) -> None:
 
 
 def _left_out(folder: Path) -> bool:
-    ours = (folder / PROPOSAL).exists() or folder.resolve() == home().resolve()
+    ours = folder.resolve() == home().resolve()
     return ours or (folder_reason(folder) is not None and not (folder / "activate.R").exists())
 
 

@@ -12,6 +12,7 @@ from paperaudit.modules.results.report.html.marks import Mark, marks_of
 
 _MOST_LINES = 8_000
 _LEAST_AROUND = 15
+_PUBLIC_AROUND = 2
 _LONGEST_LINE = 500
 
 
@@ -29,14 +30,15 @@ class Line:
         return bool(re.match(r"\s*(#|//|%)", self.text))
 
 
-def listings(repo: Repo | None, findings: Sequence[Finding]) -> dict[str, list[Line]]:
+def listings(repo: Repo | None, findings: Sequence[Finding], public: bool = False) -> dict[str, list[Line]]:
+    """A report that is meant to be published shows only a few lines around those cited."""
     if repo is None:
         return {}
     cited: dict[str, list[tuple[Mark, CodeEvidence]]] = defaultdict(list)
     for mark in marks_of(findings):
         if isinstance(item := mark.finding.evidence[mark.item], CodeEvidence) and item.path in repo.by_path:
             cited[item.path].append((mark, item))
-    around = max(_LEAST_AROUND, _MOST_LINES // (2 * sum(map(len, cited.values())) or 1))
+    around = _PUBLIC_AROUND if public else max(_LEAST_AROUND, _MOST_LINES // (2 * sum(map(len, cited.values())) or 1))
     return {path: _lines(repo.by_path[path].lines, items, around) for path, items in cited.items()}
 
 

@@ -15,7 +15,7 @@ from paperaudit.modules.core.records.evidence import PaperEvidence, RegionEviden
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.paper.pdf.boxes import union
-from paperaudit.modules.results.report.html.pages import Sheet
+from paperaudit.modules.results.report.html.sheets import Sheet
 
 _LEAST_SIMILARITY = 75
 _SHORTEST_REST = 4

@@ -13,19 +13,18 @@ from markupsafe import Markup
 
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.plan import funnel
-from paperaudit.modules.inputs.paper.pdf.boxes import union
 from paperaudit.modules.results.report import wording
 from paperaudit.modules.results.report.html.grids import shown_rows
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
 from paperaudit.modules.results.report.html.maths import listed, prose, scripts
-from paperaudit.modules.results.report.html.pages import Sheet
+from paperaudit.modules.results.report.html.sheets import Sheet
 
 Action = Literal["decide", "contest"]
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequence[Action] = ()) -> str:
+def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequence[Action] = (), shown: str = "") -> str:
     """With no sheets the paper is shown as text, and with None not at all. `actions` are what a server offers."""
     audit, paper = bundle.audit, bundle.paper
     script = (_ASSETS / "report.js").read_text(encoding="utf-8")
@@ -40,10 +39,11 @@ def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequenc
             highlights=highlights(paper, sheets, audit.findings) if sheets else {},
             segments=marked,
             rows=shown_rows(paper, marked),
-            listings=listings(bundle.repo, audit.findings),
+            listings=listings(bundle.repo, audit.findings, public=sheets is None),
             levels={check.name: check.level for check in audit.checks},
             funnel=funnel(audit.plan),
             actions=actions,
+            shown=shown,
             style=Markup((_ASSETS / "report.css").read_text(encoding="utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -61,7 +61,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts, "union": union}
+    templates.filters |= {"dedent": dedent, "listed": listed, "prose": prose, "scripts": scripts}
     templates.globals["wording"] = wording
     return templates
 

@@ -2,48 +2,36 @@
 
 import base64
 import gzip
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import pymupdf
 
-from paperaudit.modules.core.records.base import Box
-from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.paper.pdf.document import opened, text_page
 
-Word = tuple[Box, str]
 _PICTURE_BYTES = 6_000_000
 _MOST_PER_PAGE = 300_000
 _JPEG_WIDTHS = (1300, 1000, 800, 600)
 
 
-@dataclass(frozen=True)
-class Sheet:
-    number: int
-    width: float
-    height: float
-    media_type: str
-    picture: str
-    """Gzipped, in base64."""
-    lines: list[list[Word]]
-
-
-def sheets_of(paper: Paper) -> list[Sheet]:
-    """Empty for text input, and where the PDF has been moved or changed since it was read."""
-    path = Path(paper.source)
-    if paper.format != "pdf" or not path.is_file() or not paper.is_read_from(path.read_bytes()):
-        return []
+def drawn_pages(path: Path, indexes: Iterable[int]) -> list[dict[str, Any]]:
     with opened(path) as document:
         room = min(_MOST_PER_PAGE, _PICTURE_BYTES // max(len(document), 1))
-        return [_sheet(document[index], index + 1, room) for index in range(len(document))]
+        return [{"number": index + 1, **_drawn(document[index], room)} for index in indexes]
 
 
-def _sheet(page: pymupdf.Page, number: int, room: int) -> Sheet:
+def _drawn(page: pymupdf.Page, room: int) -> dict[str, Any]:
     words = text_page(page, pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
-    lines = [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])]
     media_type, picture = _picture(page, room)
-    return Sheet(number, page.rect.width, page.rect.height, media_type, base64.b64encode(picture).decode(), lines)
+    return {
+        "width": page.rect.width,
+        "height": page.rect.height,
+        "media_type": media_type,
+        "picture": base64.b64encode(picture).decode(),
+        "lines": [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])],
+    }
 
 
 def _picture(page: pymupdf.Page, room: int) -> tuple[str, bytes]:

@@ -82,30 +82,53 @@ function route() {
 
 async function post(card, action, fields) {
   const status = one("output", card);
+  const body = JSON.stringify({ id: card.dataset.id, shown: document.body.dataset.shown, by: localStorage.getItem("name") ?? "", ...fields });
   status.value = action === "contest" ? "Asking the model…" : "Saving…";
   try {
-    const reply = await fetch(action, { method: "POST", body: JSON.stringify({ id: card.dataset.id, note: one("textarea", card).value, ...fields }) });
-    status.value = reply.ok ? "Saved" : await reply.text();
-    return reply.ok;
+    // Browsers let only a small request outlive its page.
+    const reply = await fetch(action, { method: "POST", body, keepalive: action === "decide" && body.length < 15000 });
+    if (reply.ok) return await reply.json();
+    status.value = await reply.text();
   } catch {
     status.value = "Not saved: paperaudit view has stopped.";
-    return false;
   }
+  return null;
+}
+
+// A note's defaultValue is what the server last had of it.
+const isUnsaved = (note) => note.value !== note.defaultValue;
+
+async function send(card, fields) {
+  const note = one("textarea", card);
+  const typed = note.value;
+  if (isUnsaved(note)) Object.assign(fields, { note: typed, seen: note.defaultValue });
+  const saved = Object.keys(fields).length && await post(card, "decide", fields);
+  if (!saved) return;
+  // The reply may hold what was written in another window. If typing has gone on, the next save joins the two.
+  const latest = note.value;
+  note.defaultValue = latest === typed ? saved.note : typed;
+  const text = latest === typed ? saved.note : latest;
+  if (note.value !== text) note.value = text;
+  const state = one(".state", card);
+  card.dataset.decision = state.dataset.state = state.textContent = saved.verdict;
+  all("[data-verdict]", card).forEach((button) => button.setAttribute("aria-pressed", button.dataset.verdict === saved.verdict));
+  one("output", card).value = isUnsaved(note) ? "Saving…" : "Saved";
 }
 
 // Saves go out one at a time, so that the last one made is the one that is kept.
 let saving = Promise.resolve();
-function decide(card, choose) {
-  saving = saving.then(async () => {
-    const verdict = choose(card.dataset.decision);
-    if (!(await post(card, "decide", { verdict: verdict === "undecided" ? null : verdict }))) return;
-    const state = one(".state", card);
-    card.dataset.decision = state.dataset.state = state.textContent = verdict;
-    all("[data-verdict]", card).forEach((button) => button.setAttribute("aria-pressed", button.dataset.verdict === verdict));
-  });
+const save = (card, fields = () => ({})) => (saving = saving.then(() => send(card, fields())));
+const unsavedCards = () => all(".decide textarea").filter(isUnsaved).map((note) => note.closest(".finding"));
+
+async function contest(card) {
+  await save(card);
+  if (!(await post(card, "contest", { note: one("textarea", card).value }))) return;
+  await Promise.all(unsavedCards().map((other) => save(other)));
+  if (document.activeElement.matches("textarea") || unsavedCards().length) one("output", card).value = "Answered. Reload to read it.";
+  else location.reload();
 }
 
-document.addEventListener("click", async (event) => {
+document.addEventListener("click", (event) => {
   const { target } = event;
   const panel = target.closest(".panel");
   const card = target.closest(".finding");
@@ -119,9 +142,9 @@ document.addEventListener("click", async (event) => {
     const light = lightOf(target);
     if (light) showPanel(light.closest(".panel").id), reveal(light);
   } else if (target.dataset.verdict) {
-    decide(card, (before) => (before === target.dataset.verdict ? "undecided" : target.dataset.verdict));
+    save(card, () => ({ verdict: card.dataset.decision === target.dataset.verdict ? null : target.dataset.verdict }));
   } else if ("contest" in target.dataset) {
-    if (await post(card, "contest")) location.reload();
+    contest(card);
   } else if (badge || (hits.length && getSelection().isCollapsed)) {
     event.preventDefault();
     const ids = badge ? [badge.dataset.finding] : hits.flatMap(idsOf);
@@ -158,11 +181,30 @@ for (const choice of filters) {
   new Set(values.filter(Boolean)).forEach((value) => choice.add(new Option(value)));
   choice.hidden = choice.length === 1;
 }
-// A note with no verdict is kept as "unsure".
-all(".decide textarea").forEach((note) => note.addEventListener("change", () => {
+for (const note of all(".decide textarea")) {
   const card = note.closest(".finding");
-  if (!one(".decide button:hover", card)) decide(card, (before) => (before === "undecided" && note.value ? "unsure" : before));
+  let pause;
+  note.addEventListener("input", () => {
+    one("output", card).value = "Saving…";
+    clearTimeout(pause);
+    pause = setTimeout(() => save(card).then(() => isUnsaved(note) || one("output", card).value !== "Saving…" || (one("output", card).value = "Saved")), 800);
+  });
+}
+addEventListener("pagehide", () => unsavedCards().forEach((card) => send(card, {})));
+// The page that a reload brings may be drawn before that last request has arrived, so the tab remembers it too.
+addEventListener("pagehide", () => unsavedCards().forEach((card) => {
+  const note = one("textarea", card);
+  sessionStorage.setItem(location.pathname + card.dataset.id, JSON.stringify([note.defaultValue, note.value]));
 }));
+for (const note of all(".decide textarea")) {
+  const card = note.closest(".finding");
+  const [seen, typed] = JSON.parse(sessionStorage.getItem(location.pathname + card.dataset.id)) ?? [];
+  sessionStorage.removeItem(location.pathname + card.dataset.id);
+  if (note.defaultValue === seen) {
+    note.value = typed;
+    save(card);
+  }
+}
 one("#filters").addEventListener("submit", (event) => event.preventDefault());
 one("#filters").addEventListener("input", () => {
   filter();
