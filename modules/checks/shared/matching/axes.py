@@ -22,7 +22,7 @@ class Axis:
 
     def pairs(self, votes: Mapping[Pair, float]) -> dict[int, Hashable]:
         """One to one, the best supported first."""
-        scores = Counter({pair: _WORTH_OF_A_NAME for pair in self.names.items()})
+        scores = Counter(dict.fromkeys(self.names.items(), _WORTH_OF_A_NAME))
         scores.update(votes)
         chosen: dict[int, Hashable] = {}
         taken = set()

@@ -49,7 +49,9 @@ def rows_of(name: str, text: str) -> Iterator[Row]:
 def notebook_text(text: str) -> tuple[str, str | None]:
     """What its cells printed before any of them failed, and that failure."""
     printed = "\n".join("\t".join(field.text for field in row) for row in _notebook(text))
-    error = next((value for path, value, _ in _leaves(text) if path[-3:-2] == ("outputs",) and path[-1] == "ename"), None)
+    error = next(
+        (value for path, value, _ in _leaves(text) if path[-3:-2] == ("outputs",) and path[-1] == "ename"), None
+    )
     reason = next((value for path, value, _ in _leaves(text) if path[-1:] == ("evalue",)), "") if error else ""
     return printed, error and f"{_string(error)}: {_string(reason)}"[:200]
 

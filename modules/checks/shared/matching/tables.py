@@ -156,7 +156,9 @@ class _Overlay:
             others = [vote for vote in beside[side] if vote.stated is not cell]
             equal = {vote.stated.number.value for vote in others if vote.worth >= _TELLING}
             # With no cell of its own line to confirm it, the same label must stand in the same block as the rest.
-            block = _key(datum, tuple({FILE, SECTION} - (set(self._view[side]) if ROW not in self._view[side] else set())))
+            block = _key(
+                datum, tuple({FILE, SECTION} - (set(self._view[side]) if ROW not in self._view[side] else set()))
+            )
             among = any(_key(vote.datum, (FILE, SECTION))[: len(block)] == block for vote in beside[1 - side])
             by_label = axis.is_named(*pair) and bool(others or (axis.is_same(*pair) and among))
             if not by_label and (len(equal) < 2 or axis.is_crossed(*pair)):
