@@ -69,6 +69,8 @@ class Step:
     """Steps whose findings this one reviews and repeats. Once it has run, theirs are left out."""
     tokens: Callable[[Paper, Repo | None, Config], tuple[int, int]] | None = None
     """Expected input and output tokens, for a dry run. Unset means one request that holds the paper."""
+    cached: bool = True
+    """False for a step that reads files of which `Repo` holds no text, such as data."""
 
     @property
     def check(self) -> str:

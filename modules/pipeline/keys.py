@@ -32,8 +32,8 @@ def config_key(config: Config) -> str:
 
 
 def step_key(step: Step, context: Context, earlier: Mapping[str, Result]) -> str | None:
-    """None for a step that reads more than its inputs: the output folder, or the web."""
-    if "folder" in step.needs or context.config.online:
+    """None for a step that reads more than its inputs: data files, the output folder, or the web."""
+    if not step.cached or "folder" in step.needs or context.config.online:
         return None
     inputs = context.paper.digest, context.paper.model_dump_json(include={"passages"})
     results = (result.model_dump_json(exclude={"calls"}) for result in earlier.values())

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from paperaudit.modules.core.records.base import Record
-from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow
+from paperaudit.modules.core.records.claim import Claim, Negotiation, ResultRow, SettingRow
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Figure, Reference, Section, Supplement, Table, Unread
 from paperaudit.modules.core.records.plan import PlanEntry
@@ -81,6 +81,7 @@ class Audit(Record):
     changes: Changes | None = None
     claims: tuple[Claim, ...] = ()
     settings: tuple[SettingRow, ...] = ()
+    results: tuple[ResultRow, ...] = ()
     negotiation: Negotiation | None = None
     plan: tuple[PlanEntry, ...] = ()
     usage: Usage = Usage()

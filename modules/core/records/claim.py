@@ -51,6 +51,19 @@ class SettingRow(Record):
     code: tuple[CodeEvidence, ...] = ()
 
 
+class ResultRow(Record):
+    """A number of the paper, and the stored result that gives it."""
+
+    name: str
+    stated: str
+    used: str = ""
+    """As the file prints it."""
+    match: Literal["matched", "mismatch", "unchecked"]
+    reason: str = ""
+    paper: PaperEvidence
+    code: tuple[CodeEvidence, ...] = ()
+
+
 class Negotiation(Record):
     rounds: int
     stop_reason: Literal["all_valid", "round_limit", "switched_off"]

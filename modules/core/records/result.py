@@ -3,7 +3,7 @@
 from typing import Literal
 
 from paperaudit.modules.core.records.base import Record
-from paperaudit.modules.core.records.claim import Claim, Negotiation, SettingRow, Verdict
+from paperaudit.modules.core.records.claim import Claim, Negotiation, ResultRow, SettingRow, Verdict
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.plan import PlanEntry
 
@@ -36,6 +36,7 @@ class Result(Record):
     """New claims, or newer versions of those that an earlier step gave."""
     verdicts: tuple[Verdict, ...] = ()
     settings: tuple[SettingRow, ...] = ()
+    results: tuple[ResultRow, ...] = ()
     plan: tuple[PlanEntry, ...] = ()
     negotiation: Negotiation | None = None
     notes: tuple[str, ...] = ()
