@@ -12,7 +12,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	touch $@
 
 demo: install
-	$(BIN)/paperaudit audit data/sample/paper.pdf --code data/sample/code --out paperaudit-out
+	$(BIN)/paperaudit audit data/sample/paper.pdf --code data/sample/code --out paperaudit-demo
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

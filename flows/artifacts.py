@@ -11,7 +11,7 @@ _MOST_ROWS = 100
 
 
 def attach(audit: Audit) -> None:
-    lines = [wording.tally(audit.findings), *terminal.coverage(audit), wording.spending(audit.usage)]
+    lines = [wording.headline(audit), *terminal.coverage(audit), wording.spending(audit.usage)]
     summary = "\n".join([f"# {_inert(audit.paper.title)}", "", *(f"- {_inert(line)}" for line in lines)])
     create_markdown_artifact(summary, description="Summary")
     findings = [

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from prefect import flow, task
 from prefect.artifacts import create_markdown_artifact
@@ -14,6 +13,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.interruption import passing_on_interrupts
+from paperaudit.modules.core.scratch import scratch_folder
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
 from paperaudit.modules.evaluation.trial import run_pair
@@ -39,8 +39,8 @@ def run_evaluation(
 
     @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(at_once), persist_result=False)
     def evaluate() -> tuple[list[Outcome], str | None]:
-        with batching(config.model.batch), TemporaryDirectory(prefix="paperaudit-") as shared, passing_on_interrupts():
-            futures = [submit(pair, Path(shared)) for pair in pairs]
+        with batching(config.model.batch), scratch_folder() as shared, passing_on_interrupts():
+            futures = [submit(pair, shared) for pair in pairs]
             outcomes = [outcome for future in futures for outcome in future.result()]
         if any(outcome.status == "pending" for outcome in outcomes):
             return outcomes, None

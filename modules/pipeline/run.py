@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from paperaudit.modules.checks.base import Context
 from paperaudit.modules.core.anchors.paper import PaperAnchors
@@ -14,6 +13,7 @@ from paperaudit.modules.core.interruption import passing_on_interrupts
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
+from paperaudit.modules.core.scratch import scratch_folder
 from paperaudit.modules.pipeline.assemble import assemble
 from paperaudit.modules.pipeline.executor import in_threads, run_graph
 from paperaudit.modules.pipeline.graph import steps_for
@@ -59,6 +59,6 @@ def open_context(request: Request, paper: Paper, repo: Repo | None) -> Iterator[
         return
     from paperaudit.modules.services.lm.models import Models
 
-    with TemporaryDirectory(prefix="paperaudit-") as own, passing_on_interrupts():
-        models = Models.open(config.model, request.shared or Path(own))
+    with scratch_folder() as own, passing_on_interrupts():
+        models = Models.open(config.model, request.shared or own)
         yield Context(paper, config, anchors, repo, models, request.out, request.shared)

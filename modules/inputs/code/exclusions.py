@@ -50,7 +50,10 @@ def folder_reason(folder: Path) -> str | None:
         return "installed packages"
     if _GENERATED_FOLDER.search(folder.as_posix()):
         return "generated"
-    if (folder / "audit.json").exists() and (folder / "findings.parquet").exists():
+    if (
+        all((folder / name).exists() for name in ("audit.json", "findings.parquet"))
+        or (folder / "record/audits").is_dir()
+    ):
         return "an earlier audit"
     return None
 

@@ -1,11 +1,11 @@
 """Folders under the home that appear whole or not at all."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from paperaudit.modules.core.home import home
+from paperaudit.modules.core.scratch import scratch_folder
 
 
 def cached_folder(kind: str, key: str) -> Path:
@@ -17,8 +17,8 @@ def draft_folder() -> Iterator[Path]:
     """An empty folder, which is removed unless `keep` moves it."""
     parent = home() / "inputs"
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=parent) as name:
-        draft = Path(name, "content").resolve()
+    with scratch_folder(parent) as scratch:
+        draft = scratch / "content"
         draft.mkdir()
         yield draft
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from paperaudit.modules.checks.reproduction.deciding.ledger import NO_SPACE, Run
@@ -15,6 +14,7 @@ from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.core.config.model import ModelConfig
 from paperaudit.modules.core.errors import InputError, ModelError, PendingError, UnavailableError
 from paperaudit.modules.core.records.plan import Approval, PlanEntry
+from paperaudit.modules.core.scratch import scratch_folder
 from paperaudit.modules.rerun.deciding.study import Study
 from paperaudit.modules.rerun.running.attempt import Attempt, Job, attempt
 from paperaudit.modules.rerun.running.sandbox import why_no_sandbox
@@ -63,8 +63,8 @@ def _models(config: ModelConfig) -> Iterator["Models | None"]:
         return
     from paperaudit.modules.services.lm.models import Models
 
-    with TemporaryDirectory(prefix="paperaudit-") as shared:
-        yield Models.open(config, Path(shared)).for_step("reproduction.run")
+    with scratch_folder() as shared:
+        yield Models.open(config, shared).for_step("reproduction.run")
 
 
 def _with_repairs(study: Study, entry: PlanEntry, approval: Approval, models: "Models | None", sandboxed: bool) -> Run:

@@ -2,15 +2,15 @@
 
 import os
 import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from uv import find_uv_bin
+
+from paperaudit.modules.core.scratch import scratch_folder
 
 INTERPRETER = Path(sys.executable).resolve()
 MAKE_PYTHON = 'uv venv --quiet --no-project --no-config --offline --python "$BASE_PYTHON" "$VIRTUAL_ENV"'
@@ -40,8 +40,8 @@ class Workspace:
 
 @contextmanager
 def workspace(patch: str = "", pins: Sequence[str] = ()) -> Iterator[Workspace]:
-    space = Workspace(Path(tempfile.mkdtemp(prefix="paperaudit-run-")).resolve())
-    try:
+    with scratch_folder() as root:
+        space = Workspace(root)
         for folder in (*space.writable.values(), space.tools, space.root / "work/home/R"):
             folder.mkdir(parents=True)
         (space.tools / "patch").write_text(patch.removesuffix("\n") + "\n", encoding="utf-8")
@@ -52,10 +52,6 @@ def workspace(patch: str = "", pins: Sequence[str] = ()) -> Iterator[Workspace]:
         for name, program in installers().items():
             (space.tools / name).symlink_to(program)
         yield space
-    finally:
-        # These follow no link, and cope with folders of any depth and mode.
-        subprocess.run(["chmod", "-R", "u+rwX", space.root], capture_output=True, check=False)
-        subprocess.run(["rm", "-rf", space.root], capture_output=True, check=False)
 
 
 def installers() -> dict[str, Path]:

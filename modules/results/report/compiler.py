@@ -10,7 +10,7 @@ from paperaudit.modules.results.report.locations import Locations
 
 
 def compiler_text(audit: Audit, locations: Locations) -> str:
-    return "".join(f"{line}\n" for finding in audit.findings for line in _lines(finding, locations))
+    return "".join(f"{line}\n" for finding in wording.standing(audit.findings) for line in _lines(finding, locations))
 
 
 def _lines(finding: Finding, locations: Locations) -> Iterator[str]:

@@ -15,11 +15,15 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w
 
 def markdown_report(audit: Audit) -> str:
     blocks = [f"# Audit of “{_text(audit.paper.title)}”"]
-    blocks.append(
-        f"{wording.tally(audit.findings)}. An error means that the check is sure. A warning needs a person to look."
-    )
+    blocks.append(f"{wording.headline(audit)} An error means that the check is sure. A warning needs a person to look.")
+    if audit.changes and any(dict(audit.changes).values()):
+        blocks += [
+            wording.since(audit.changes),
+            *(f"- Fixed: {_text(item.observation)}" for item in audit.changes.fixed),
+        ]
     checks = [(check.name, check.status, " ".join((check.reason or "", *check.notes))) for check in audit.checks]
     blocks += _table("What was checked", ("Check", "Status", "Details"), checks)
+    blocks += map(_text, wording.omissions(audit))
     blocks += ["## Findings"] if audit.findings else []
     for number, finding in enumerate(audit.findings, 1):
         blocks += _finding(number, finding)
@@ -42,7 +46,8 @@ def _finding(number: int, finding: Finding) -> Iterator[str]:
     yield from map(_evidence, finding.evidence)
     yield f"**Fix:** {_text(finding.suggestion)}"
     if finding.decision:
-        yield f"**Decision:** {finding.decision.verdict}. {_text(finding.decision.note)}".rstrip()
+        by = f" ({_text(signed)})" if (signed := wording.signature(finding.decision)) else ""
+        yield f"**Decision:** {finding.decision.verdict}{by}. {_text(finding.decision.note)}".rstrip()
 
 
 def _outcome(entry: PlanEntry) -> str:

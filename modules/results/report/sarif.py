@@ -17,7 +17,7 @@ Json = dict[str, Any]
 
 
 def sarif(audit: Audit, locations: Locations) -> str:
-    findings = audit.findings[:_MOST_RESULTS]
+    findings = wording.standing(audit.findings)[:_MOST_RESULTS]
     rules = sorted({(finding.check, finding.rule) for finding in findings})
     notices = [
         {

@@ -10,7 +10,7 @@ from paperaudit.modules.results.report import wording
 
 _COLUMNS = (
     *("number", "id", "severity", "check", "rule", "type", "source", "observation", "suggestion"),
-    *("paper_at", "paper_quote", "code_at", "code_quote", "decision", "note"),
+    *("paper_at", "paper_quote", "code_at", "code_quote", "decision", "note", "decided_by"),
 )
 # Where a comma is the decimal mark, spreadsheets start a new cell after each semicolon, quoted or not.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
@@ -30,4 +30,4 @@ def _cells(finding: Finding) -> list[str]:
     for kinds in (("paper", "region"), ("code",)):
         items = [item for item in finding.evidence if item.kind in kinds]
         cells += [" | ".join(map(wording.place, items)), " | ".join(filter(None, map(wording.quote, items)))]
-    return cells + ([finding.decision.verdict, finding.decision.note] if finding.decision else ["", ""])
+    return cells + ([decision.verdict, decision.note, decision.by] if (decision := finding.decision) else ["", "", ""])

@@ -16,7 +16,10 @@ _STATUS = {"ran": "Ran", "partial": "Ran in part", "pending": "Waiting", "failed
 
 def print_summary(audit: Audit) -> None:
     """The top findings, what was and was not checked, and the cost."""
-    lines = [wording.one_line(audit.paper.title), wording.tally(audit.findings), ""]
+    lines = [wording.one_line(audit.paper.title), wording.headline(audit), ""]
+    if audit.changes and any(dict(audit.changes).values()):
+        fixed = (f"   Fixed: {wording.one_line(item.observation)}" for item in audit.changes.fixed[:_TOP])
+        lines += [wording.since(audit.changes), *fixed, ""]
     standing = [(number, item) for number, item in enumerate(audit.findings, 1) if not wording.rejected(item)]
     for number, finding in standing[:_TOP]:
         lines += [*_finding(number, finding), ""]
@@ -30,17 +33,20 @@ def coverage(audit: Audit) -> Iterator[str]:
     for status, label in _STATUS.items():
         names = defaultdict(list)
         for check in audit.checks:
-            if check.status == status:
+            if check.status == status and not (check.earlier and status == "ran"):
                 names[check.reason].append(check.name)
         for reason, group in names.items():
             yield wording.one_line(f"{label}: {', '.join(group)}" + (f" ({reason})" if reason else ""))
+    if earlier := [check.name for check in audit.checks if check.earlier]:
+        yield f"With results kept from an earlier audit: {', '.join(earlier)}"
+    yield from map(wording.one_line, wording.omissions(audit))
 
 
 def difference_text(difference: Difference) -> str:
     groups = {"Fixed": difference.fixed, "New": difference.new, "Remaining": difference.remaining}
     lines = []
     for title, findings in (
-        groups | ({"Not checked again": difference.unchecked} if difference.unchecked else {})
+        groups | ({"Gone, but not found right": difference.unchecked} if difference.unchecked else {})
     ).items():
         lines.append(f"{title}: {len(findings)}")
         for item in findings:

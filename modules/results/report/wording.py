@@ -1,11 +1,12 @@
 """Phrases that every format shares."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from paperaudit.modules.core.records.audit import Usage
+from paperaudit.modules.core.records.audit import Audit, Changes, Usage
 from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence, RegionEvidence, UrlEvidence
-from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.finding import Decision, Finding
 from paperaudit.modules.core.records.plan import Funnel
 
 # Control characters, line separators, and the marks that reverse the direction of text.
@@ -29,8 +30,50 @@ def rejected(finding: Finding) -> bool:
     return finding.decision is not None and finding.decision.verdict == "reject"
 
 
+def standing(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if not rejected(finding)]
+
+
+def headline(audit: Audit) -> str:
+    """The count, and all that keeps it from being the whole truth."""
+    states = Counter(check.status for check in audit.checks)
+    count = tally(audit.findings)
+    if states["pending"] or states["failed"]:
+        count = f"Unfinished audit: {count.replace('No findings', 'nothing found')} so far"
+    elif states["partial"] or states["skipped"] or audit.not_selected or audit.paper.unread:
+        count = f"{count} in a partial audit"
+    checks = {
+        "complete": states["ran"],
+        "in part": states["partial"],
+        "waiting": states["pending"],
+        "failed": states["failed"],
+        "skipped": states["skipped"],
+        "not selected": len(audit.not_selected),
+    }
+    parts = [count, f"Checks: {', '.join(f'{number} {state}' for state, number in checks.items() if number)}"]
+    parts += [f"{counted(len(audit.ignored), 'finding')} ignored"] if audit.ignored else []
+    parts += [f"{counted(len(audit.paper.unread), 'part')} of the paper not read"] if audit.paper.unread else []
+    return ". ".join(parts) + "."
+
+
+def omissions(audit: Audit) -> list[str]:
+    """What the checks' own statuses do not tell."""
+    lines = [f"Not selected: {', '.join(audit.not_selected)}"] if audit.not_selected else []
+    return lines + [f"Not read: {item.part} ({item.reason.rstrip('.')})" for item in audit.paper.unread]
+
+
+def since(changes: Changes) -> str:
+    unchecked = f", {len(changes.unchecked)} gone but not found right" if changes.unchecked else ""
+    return f"Since the audit before: {len(changes.fixed)} fixed, {len(changes.new)} new{unchecked}."
+
+
+def signature(decision: Decision) -> str:
+    """Empty for a decision that was stored without a name."""
+    return f"{decision.by}, {decision.at:%Y-%m-%d %H:%M} UTC" if decision.by and decision.at else ""
+
+
 def tally(findings: Sequence[Finding]) -> str:
-    severities = [finding.severity for finding in findings if not rejected(finding)]
+    severities = [finding.severity for finding in standing(findings)]
     parts = [counted(severities.count(name), name) for name in ("error", "warning") if name in severities]
     dismissed = len(findings) - len(severities)
     return (", ".join(parts) or "No findings") + (f" ({dismissed} rejected)" if dismissed else "")

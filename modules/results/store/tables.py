@@ -47,6 +47,9 @@ SCHEMAS = {
         evidence=_EVIDENCE,
         claims=pa.list_(TEXT),
         decision=TEXT,
+        note=TEXT,
+        decided_by=TEXT,
+        decided_at=TEXT,
     ),
     "plan": schema_of(
         id=TEXT,
@@ -78,8 +81,9 @@ SCHEMAS = {
         accepted=FLAG,
     ),
 }
+_DECISION = {"decision": "verdict", "note": "note", "decided_by": "by", "decided_at": "at"}
 _FLATTEN: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    "findings": lambda row: row | {"decision": row["decision"] and row["decision"]["verdict"]},
+    "findings": lambda row: row | {column: (row["decision"] or {}).get(key) for column, key in _DECISION.items()},
     "plan": lambda row: row | (row["outcome"] or {}) | {"decided_by": row["approval"] and row["approval"]["by"]},
 }
 

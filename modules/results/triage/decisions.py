@@ -44,6 +44,14 @@ def apply_decisions(audit: Audit, folder: Path) -> Audit:
     return audit.model_copy(update={"findings": findings})
 
 
+def folder_with_decisions(path: Path) -> Path:
+    """A mistyped name must not pass for a folder in which nothing was decided."""
+    folder = path.parent if path.is_file() else path
+    if not any((folder / name).exists() for name in (FILE, "audit.json")):
+        raise InputError(f"{path} holds no decisions. Give the --out folder of `paperaudit audit`, or its {FILE}.")
+    return folder
+
+
 def record_verdict(audit: Audit, folder: Path, finding_id: str, verdict: Verdict | None, by: str) -> Decision | None:
     """`audit` is what the person was shown. The note stays, so taking the verdict back from a note leaves `unsure`."""
     return _record(audit, folder, finding_id, by, lambda now: (verdict, now.note if now else ""))

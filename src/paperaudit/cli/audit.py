@@ -30,7 +30,7 @@ def audit(
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     dry_run: options.DryRun = False,
-    no_pages: options.NoPages = False,
+    pages: options.Pages = None,
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """Run all checks, and write the report, the tables and the reproduction plan."""
@@ -52,7 +52,7 @@ def audit(
         online=online,
         max_tokens=max_tokens,
         max_cost=max_cost,
-        no_pages=no_pages,
+        pages=pages,
     )
     request = Request(
         paper=paper,
@@ -71,7 +71,8 @@ def audit(
     result = run_audit(request)
     print_summary(result)
     print(f"Report: {out / 'report.html'}")
-    status = options.exit_code(result, fail_on)
+    selected = tuple(finding for finding in result.findings if finding.check in config.checks)
+    status = options.exit_code(result.model_copy(update={"findings": selected}), fail_on)
     if status == options.WAITING and config.model.batch:
         print(options.batch_advice(config.model.batch), file=sys.stderr)
     raise typer.Exit(status)

@@ -29,6 +29,10 @@ def check(
     config_file: options.ConfigFile = None,
     checks: options.Checks = None,
     online: options.Online = False,
+    decisions: Annotated[
+        Path | None,
+        typer.Option("--decisions", metavar="DIR", help="Pass over what was rejected in this audit folder."),
+    ] = None,
     fail_on: options.FailOn = options.Threshold.error,
 ) -> None:
     """Run the rule checks in seconds, with no model, and write nothing."""
@@ -50,6 +54,10 @@ def check(
                 config=config,
             )
         )
+    if decisions:
+        from paperaudit.modules.results.triage.decisions import apply_decisions, folder_with_decisions
+
+        bundle = bundle.model_copy(update={"audit": apply_decisions(bundle.audit, folder_with_decisions(decisions))})
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")
@@ -58,5 +66,5 @@ def check(
         case Format.text:
             print(compiler.compiler_text(bundle.audit, Locations.of(bundle, paper, code, Path.cwd())), end="")
     sys.stdout.flush()
-    print(wording.tally(bundle.audit.findings), *terminal.coverage(bundle.audit), sep="\n", file=sys.stderr)
+    print(wording.headline(bundle.audit), *terminal.coverage(bundle.audit), sep="\n", file=sys.stderr)
     raise typer.Exit(options.exit_code(bundle.audit, fail_on))

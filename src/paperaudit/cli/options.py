@@ -55,7 +55,10 @@ Online = Annotated[bool, typer.Option("--online", help="Allow reference lookups 
 MaxTokens = Annotated[int | None, typer.Option("--max-tokens", help="Stop before using more tokens than this.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", help="Stop before spending more US dollars than this.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate tokens and cost, and send nothing.")]
-NoPages = Annotated[bool, typer.Option("--no-pages", help="Keep the paper out of report.html, for publishing.")]
+Pages = Annotated[
+    bool | None,
+    typer.Option("--pages/--no-pages", help="Whether report.html holds the paper. The folder keeps the choice."),
+]
 Out = Annotated[Path, typer.Option("--out", help="The folder for the results.")]
 FailOn = Annotated[Threshold, typer.Option("--fail-on", help="Exit with 1 on findings of this severity or above.")]
 DEFAULT_OUT = Path("paperaudit-out")
@@ -71,7 +74,7 @@ def build_config(
     online: bool = False,
     max_tokens: int | None = None,
     max_cost: float | None = None,
-    no_pages: bool = False,
+    pages: bool | None = None,
 ) -> "Config":
     from paperaudit.modules.pipeline.config import load_config
     from paperaudit.modules.services.lm.flag import announce, model_flag
@@ -81,9 +84,8 @@ def build_config(
         raise InputError("--checks is empty. Name at least one, such as --checks code.")
     endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute()}
     budget = {"max_tokens": max_tokens, "max_cost": max_cost}
-    report = {"pages": False} if no_pages else None
     config = load_config(
-        path, {"checks": names, "online": online or None, "model": endpoint | budget, "report": report}
+        path, {"checks": names, "online": online or None, "model": endpoint | budget, "report": {"pages": pages}}
     )
     if config.model.name is None and (batch or api_base):
         raise InputError("--batch and --api-base need a model's name. Give --model too.")
