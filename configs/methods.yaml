@@ -6,6 +6,9 @@ pipeline:
 single_lm:
   checks: [baseline]
   code: {baseline: single_lm}
+single_lm_hearing:
+  checks: [baseline]
+  code: {baseline: single_lm_hearing}
 prompt_lm:
   checks: [baseline]
   code: {baseline: prompt_lm}
@@ -14,7 +17,7 @@ debate:
   code: {baseline: debate}
 vanilla_ma:
   checks: [code]
-  code: {rounds: 0, salience_filter: false, sceptic: false}
+  code: {rounds: 0, salience_filter: false}
 
 # Ablations
 no_negotiation:
@@ -23,6 +26,3 @@ no_negotiation:
 no_salience:
   checks: [code]
   code: {salience_filter: false}
-no_sceptic:
-  checks: [code]
-  code: {sceptic: false}

@@ -14,6 +14,7 @@ from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.interruption import passing_on_interrupts
 from paperaudit.modules.core.scratch import scratch_folder
+from paperaudit.modules.evaluation.methods import Method
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
 from paperaudit.modules.evaluation.trial import run_pair
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 def run_evaluation(
-    pairs: Sequence[Pair], methods: Mapping[str, Config], config: Config, out: Path
+    pairs: Sequence[Pair], methods: Mapping[str, Method], config: Config, out: Path
 ) -> tuple[list[Outcome], str | None]:
     """The outcomes and their table. While any answer is awaited there is no table, and earlier results stay."""
     at_once = config.conference.workers or _PAIRS_AT_ONCE

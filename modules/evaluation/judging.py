@@ -1,90 +1,92 @@
-"""Findings judged against the known discrepancies, and the rest against the paper and the code.
+"""Findings judged against the known discrepancies, the paper and the code, in one request where they fit.
 
-All methods' findings go to the judge together, in an order set by their content, with no type or severity.
+All methods' findings go to the judge together, in an order set by their content, with no type, severity or impact.
 """
 
 from collections.abc import Mapping, Sequence
 
 from paperaudit.modules.checks.base import Context
 from paperaudit.modules.checks.code.logic.case import evidence_text
-from paperaudit.modules.checks.code.logic.view import Viewer
+from paperaudit.modules.checks.code.logic.view import viewer_of
 from paperaudit.modules.checks.code.options import CodeConfig
 from paperaudit.modules.checks.shared.passages import whole_or_cited
 from paperaudit.modules.core.errors import ModelError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.finding import Finding
-from paperaudit.modules.evaluation.records import Grade, Graded, Known, Sought
-from paperaudit.modules.evaluation.roles import match_judge, validity_judge
+from paperaudit.modules.evaluation.records import Graded, Known, Reported, Sought
+from paperaudit.modules.evaluation.roles.grader import ROLE, Grade, Grades
 from paperaudit.modules.services.lm.fitting import ask_in_groups
 from paperaudit.modules.services.lm.prompt import CHARS_PER_TOKEN
 
-_CODE_BUDGETS = 2
 Entry = tuple[str, Finding]
 """A finding under the name that the judge knows it by."""
 
 
 def judge(
-    context: Context, known: Sequence[Known], reported: Mapping[str, Sequence[Finding]]
+    context: Context, known: Sequence[Known], reported: Mapping[str, Reported]
 ) -> dict[str, tuple[list[Graded], list[Sought]]]:
     """By method: its findings with their grades, and what became of each known discrepancy."""
-    pooled = {_text(finding): finding for findings in reported.values() for finding in findings}
+    pooled = {_text(item): item for said in reported.values() for item in (*said.findings, *said.appendix)}
     names = {text: f"f{number}" for number, text in enumerate(sorted(pooled, key=digest), 1)}
-    entries = [(name, pooled[text]) for text, name in names.items()]
-    matches = _matches(context, known, entries)
-    grades: dict[str, tuple[Grade, str]] = {
-        name: ("matched", reason) for found, reason in matches for name in sorted(found)
-    }
-    grades |= _validity(context, [entry for entry in entries if entry[0] not in grades])
+    answers = _ask(context, known, [(name, pooled[text]) for text, name in names.items()])
+    grades = {item.finding: item for answer in answers for item in answer.grades}
+    if not grades.keys() >= set(names.values()):
+        raise ModelError("the judge left out a finding")
+    matches = [_match(answers, f"r{number}") for number in range(1, len(known) + 1)]
+    matched = {name for found, _ in matches for name in found}
     judged = {}
-    for method, findings in reported.items():
-        ranked = {rank: names[_text(finding)] for rank, finding in enumerate(findings, 1)}
-        graded = [_graded(findings[rank - 1], rank, *grades[name]) for rank, name in ranked.items()]
+    for method, said in reported.items():
+        ranked = {rank: names[_text(finding)] for rank, finding in enumerate(said.findings, 1)}
+        graded = [
+            _graded(said.findings[rank - 1], rank, grades[name], name in matched) for rank, name in ranked.items()
+        ]
         sought = [
-            Sought(id=item.id, type=item.type, rank=next((r for r in ranked if ranked[r] in found), None), reason=why)
+            Sought(
+                id=item.id,
+                type=item.type,
+                rank=next((rank for rank, name in ranked.items() if name in found), None),
+                in_appendix=any(names[_text(finding)] in found for finding in said.appendix),
+                reason=why,
+            )
             for item, (found, why) in zip(known, matches, strict=True)
         ]
         judged[method] = graded, sought
     return judged
 
 
-def _matches(context: Context, known: Sequence[Known], entries: Sequence[Entry]) -> list[tuple[set[str], str]]:
-    references = {f"r{number}": item.description for number, item in enumerate(known, 1)}
-    listed = "\n\n".join(f"[{name}] {description}" for name, description in references.items())
-    answers = ask_in_groups(
-        context.models,
-        match_judge.ROLE,
-        entries,
-        _entry_text,
-        lambda group, room: {"references": listed, "findings": _listed(group)},
-    )
-    results = []
-    for reference in references:
-        given = [match for answer in answers for match in answer.matches if match.reference == reference]
-        if entries and not given:
-            raise ModelError("the judge left out a reference")
-        results.append(({name for match in given for name in match.findings}, " ".join(m.reason for m in given)))
-    return results
-
-
-def _validity(context: Context, entries: Sequence[Entry]) -> dict[str, tuple[Grade, str]]:
-    most = context.config.of(CodeConfig).code_tokens * CHARS_PER_TOKEN * _CODE_BUDGETS
+def _ask(context: Context, known: Sequence[Known], entries: Sequence[Entry]) -> list[Grades]:
+    references = "\n\n".join(f"[r{number}] {item.description}" for number, item in enumerate(known, 1))
+    most = context.config.of(CodeConfig).code_tokens * CHARS_PER_TOKEN
 
     def inputs(group: Sequence[Entry], room: int) -> dict[str, str]:
         cited = [item for _, finding in group for item in finding.evidence]
         queries = [finding.observation for _, finding in group]
-        code = Viewer(context.code).view(min(most, room * 2 // 3), queries, cited).text
-        return {"code": code, "paper": whole_or_cited(context, cited, room - len(code)), "findings": _listed(group)}
+        code = viewer_of(context.code).view(min(most, room * 2 // 3), queries, cited).text
+        paper = whole_or_cited(context, cited, room - len(code) - len(references))
+        listed = "\n\n".join(map(_entry_text, group))
+        return {"paper": paper, "code": code, "findings": listed, "references": references}
 
-    answers = ask_in_groups(context.models, validity_judge.ROLE, entries, _entry_text, inputs)
-    given = {item.finding: item for answer in answers for item in answer.grades}
-    if any(name not in given for name, _ in entries):
-        raise ModelError("the judge left out a finding")
-    return {name: (given[name].grade, given[name].reason) for name, _ in entries}
+    return ask_in_groups(context.models, ROLE, entries, _entry_text, inputs)
 
 
-def _graded(finding: Finding, rank: int, grade: Grade, reason: str) -> Graded:
+def _match(answers: Sequence[Grades], reference: str) -> tuple[set[str], str]:
+    given = [match for answer in answers for match in answer.matches if match.reference == reference]
+    if answers and not given:
+        raise ModelError("the judge left out a reference")
+    return {name for match in given for name in match.findings}, " ".join(match.reason for match in given)
+
+
+def _graded(finding: Finding, rank: int, grade: Grade, matched: bool) -> Graded:
+    """That a dataset lists it does not make it worth acting on."""
     return Graded(
-        id=finding.id, rank=rank, severity=finding.severity, observation=finding.observation, grade=grade, reason=reason
+        id=finding.id,
+        rank=rank,
+        severity=finding.severity,
+        impact=finding.impact,
+        observation=finding.observation,
+        grade="matched" if matched and grade.grade == "valid" else grade.grade,
+        affects_results=grade.affects_results and grade.grade == "valid",
+        reason=grade.reason,
     )
 
 
@@ -94,7 +96,3 @@ def _text(finding: Finding) -> str:
 
 def _entry_text(entry: Entry) -> str:
     return f"[{entry[0]}] {_text(entry[1])}"
-
-
-def _listed(entries: Sequence[Entry]) -> str:
-    return "\n\n".join(map(_entry_text, entries))

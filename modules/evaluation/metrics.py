@@ -8,7 +8,6 @@ from statistics import median
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.evaluation.records import Outcome, Sought
 
-TOP = 5
 _Z = 1.96
 
 
@@ -34,12 +33,17 @@ class Scores(Record):
     method: str
     pairs: int
     recall: Share
+    recall_with_appendix: Share
     recall_top5: Share
+    recall_top10: Share
     precision: Share
     """Known discrepancies found, among those and the wrong or trivial findings. Other valid ones count neither way."""
     noise: Share
     """Wrong or trivial findings among all."""
+    worth_acting_on: Share
     wrong_errors: Share
+    results_agreed: Share
+    """Of the findings rated `results`, those that the judge rates so too."""
     recall_by_type: dict[str, Share]
     findings_per_paper: float
     median_tokens: float
@@ -65,6 +69,7 @@ def _scores(method: str, outcomes: Sequence[Outcome]) -> Scores:
     sought = [item for outcome in outcomes for item in outcome.references]
     findings = [item for outcome in outcomes for item in outcome.findings]
     errors = [item for item in findings if item.severity == "error"]
+    weighty = [item for item in findings if item.impact == "results"]
     recall, noise = _recall(sought), sum(item.grade in ("wrong", "trivial") for item in findings)
     tokens: Counter[str] = Counter()
     for call in (call for outcome in outcomes for call in outcome.calls):
@@ -74,7 +79,11 @@ def _scores(method: str, outcomes: Sequence[Outcome]) -> Scores:
         method=method,
         pairs=len(outcomes),
         recall=recall,
-        recall_top5=_recall(sought, TOP),
+        recall_with_appendix=Share(count=sum(bool(item.rank or item.in_appendix) for item in sought), of=len(sought)),
+        recall_top5=_recall(sought, 5),
+        recall_top10=_recall(sought, 10),
+        worth_acting_on=Share(count=len(findings) - noise, of=len(findings)),
+        results_agreed=Share(count=sum(item.affects_results for item in weighty), of=len(weighty)),
         precision=Share(count=recall.count, of=recall.count + noise),
         noise=Share(count=noise, of=len(findings)),
         wrong_errors=Share(count=sum(item.grade == "wrong" for item in errors), of=len(errors)),

@@ -1,9 +1,10 @@
 """What an evaluation takes in and gives out."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from paperaudit.modules.core.records.base import Record
-from paperaudit.modules.core.records.finding import DiscrepancyType, Severity
+from paperaudit.modules.core.records.finding import DiscrepancyType, Finding, Impact, Severity
 from paperaudit.modules.core.records.result import Call
 
 Grade = Literal["matched", "valid", "trivial", "wrong"]
@@ -24,6 +25,13 @@ class Pair(Record):
     known: tuple[Known, ...]
 
 
+class Reported(NamedTuple):
+    """What one method said of one pair."""
+
+    findings: Sequence[Finding]
+    appendix: Sequence[Finding] = ()
+
+
 class Graded(Record):
     """A method's finding, as the judge saw it."""
 
@@ -33,6 +41,9 @@ class Graded(Record):
     observation: str
     grade: Grade
     reason: str
+    impact: Impact = "reimplementation"
+    affects_results: bool = False
+    """The judge's own view, given without knowing `impact`."""
 
 
 class Sought(Record):
@@ -41,6 +52,7 @@ class Sought(Record):
     id: str
     type: DiscrepancyType | None
     rank: int | None = None
+    in_appendix: bool = False
     reason: str = ""
 
 

@@ -8,12 +8,22 @@ from paperaudit.modules.core.atomic import write_together
 from paperaudit.modules.evaluation.metrics import Scores, Share, score_methods
 from paperaudit.modules.evaluation.records import Outcome
 from paperaudit.modules.evaluation.table import results_table
-from paperaudit.modules.results.store.tables import REAL, SCHEMAS, TEXT, WHOLE, parquet_of, schema_of, table_from
+from paperaudit.modules.results.store.tables import FLAG, REAL, SCHEMAS, TEXT, WHOLE, parquet_of, schema_of, table_from
 
 _SCHEMAS = {
     "pairs": schema_of(method=TEXT, status=TEXT, reason=TEXT, tokens=WHOLE),
-    "findings": schema_of(method=TEXT, id=TEXT, rank=WHOLE, severity=TEXT, observation=TEXT, grade=TEXT, reason=TEXT),
-    "references": schema_of(method=TEXT, id=TEXT, type=TEXT, rank=WHOLE, reason=TEXT),
+    "findings": schema_of(
+        method=TEXT,
+        id=TEXT,
+        rank=WHOLE,
+        severity=TEXT,
+        impact=TEXT,
+        observation=TEXT,
+        grade=TEXT,
+        affects_results=FLAG,
+        reason=TEXT,
+    ),
+    "references": schema_of(method=TEXT, id=TEXT, type=TEXT, rank=WHOLE, in_appendix=FLAG, reason=TEXT),
     "calls": SCHEMAS["calls"].append(schema_of(method=TEXT).field("method")),
     "metrics": schema_of(method=TEXT, metric=TEXT, value=REAL, count=WHOLE, of=WHOLE, low=REAL, high=REAL),
 }

@@ -11,13 +11,16 @@ def results_table(scores: Sequence[Scores]) -> str:
     rows: dict[str, Callable[[Scores], str]] = {
         "Pairs": lambda item: str(item.pairs),
         "Recall": lambda item: _share(item.recall),
+        "Recall with the appendix": lambda item: _share(item.recall_with_appendix),
+        "Recall in the top ten": lambda item: _share(item.recall_top10),
         "Recall in the top five": lambda item: _share(item.recall_top5),
         "Precision": lambda item: _share(item.precision),
         "F1": lambda item: _NONE if item.f1 is None else f"{item.f1:.0%}",
-        "Wrong or trivial": lambda item: _share(item.noise),
+        "Worth acting on": lambda item: _share(item.worth_acting_on),
         "Wrong among errors": lambda item: _share(item.wrong_errors),
+        "Rated `results`, and the judge agrees": lambda item: _share(item.results_agreed),
         "Findings a paper": lambda item: f"{item.findings_per_paper:.1f}",
-        "Median tokens a paper": lambda item: f"{item.median_tokens:,.0f}",
+        "Median tokens a paper": lambda item: f"{item.median_tokens:,.0f}" if item.median_tokens else _NONE,
     }
     table = [["", *(item.method for item in scores)], *([name, *map(cell, scores)] for name, cell in rows.items())]
     table += _breakdown("Recall", [{k: _share(v) for k, v in item.recall_by_type.items()} for item in scores])

@@ -72,7 +72,7 @@ def test_a_rerun_repeats_no_call(model):
 
 def test_a_failed_check_leaves_the_others_saved(tmp_path, model):
     (tmp_path / "c.yaml").write_text("model: {retries: 0}")
-    with ChatServer(lambda body: Fault(500) if fields_of(body) == {"claims"} else empty_answer(body)) as server:
+    with ChatServer(lambda body: Fault(500) if "agreements" in fields_of(body) else empty_answer(body)) as server:
         options = "--model", model, "--api-base", server.url, "--config", tmp_path / "c.yaml"
         done = command("audit", *SAMPLE, *options, "--out", tmp_path)
     audit = paperaudit.load(tmp_path)
@@ -86,8 +86,8 @@ def test_batch_files_carry_an_audit_to_its_end(tmp_path, model):
     stages = []
     while command(*arguments).exit_code == 3 and len(stages) < 5:
         stages.append(answer_batch(tmp_path / "b"))
-    assert stages == [["paper_claimer"], ["code_claimer"], ["sceptic"]]
-    assert paperaudit.load(tmp_path).usage.calls == 3
+    assert stages == [["code_verifier"], ["code_claimer"], ["defender"], ["adjudicator"]]
+    assert paperaudit.load(tmp_path).usage.calls == 4
 
 
 def test_a_dry_run_sends_and_writes_nothing(tmp_path, model):
@@ -115,7 +115,7 @@ def test_a_run_killed_midway_repeats_no_finished_call(tmp_path, model):
                 os.killpg(process.pid, signal.SIGKILL)
         before = len(server.bodies)
         assert command(*arguments).exit_code == 0
-    assert (before, [fields_of(body) for body in server.bodies[before:]]) == (3, [{"someone_elses", "rulings"}])
+    assert (before, [fields_of(body) for body in server.bodies[before:]]) == (4, [{"someone_elses", "rulings"}])
 
 
 def test_an_evaluation_in_batch_mode(tmp_path, model):
@@ -124,8 +124,9 @@ def test_an_evaluation_in_batch_mode(tmp_path, model):
 
     def script(body):
         names = re.findall(r"^\[(f\d+)\]", prompt_of(body), re.MULTILINE)
-        if fields_of(body) == {"matches"}:
-            return {"matches": [{"reference": "r1", "reason": "The same.", "findings": names}]}
+        if fields_of(body) == {"grades", "matches"}:
+            grades = [{"finding": name, "reason": "", "grade": "valid", "affects_results": True} for name in names]
+            return {"grades": grades, "matches": [{"reference": "r1", "reason": "The same.", "findings": names}]}
         return empty_answer(body)
 
     methods = "--method", "pipeline", "--method", "single_lm"

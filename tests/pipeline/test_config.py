@@ -14,11 +14,11 @@ def load(tmp_path, content, overrides=None):
 
 
 def test_options_override_the_file_and_the_file_the_defaults(tmp_path):
-    config = load(tmp_path, CLEAN, {"checks": None, "code": {"sceptic": False}})
+    config = load(tmp_path, CLEAN, {"checks": None, "code": {"salience_filter": False}})
     assert (
         config.checks,
         config.of(CodeConfig).rounds,
-        config.of(CodeConfig).sceptic,
+        config.of(CodeConfig).salience_filter,
         config.of(CodeConfig).follow_ups,
     ) == (("code",), 1, False, 1)
     assert config.of(CodeConfig).anchors == tmp_path / "my anchors.yaml"
@@ -79,6 +79,6 @@ def test_a_key_left_blank_in_a_list_keeps_its_default(tmp_path):
 
 
 def test_an_override_must_name_a_side_or_a_role():
-    assert set(load_config(None, {"model": {"overrides": {"paper": {}, "match_judge": {}}}}).model.overrides)
+    assert set(load_config(None, {"model": {"overrides": {"paper": {}, "grader": {}}}}).model.overrides)
     with pytest.raises(InputError, match="`proofreder` is no side or role"):
         load_config(None, {"model": {"overrides": {"proofreder": {}}}})

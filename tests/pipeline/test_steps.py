@@ -24,7 +24,7 @@ def finding(quote="ten epochs", page=1, **fields):
 
 
 def test_a_check_brings_the_steps_that_it_needs_first():
-    assert [step.name for step in steps_for(["code"])] == ["code.rules", "claims.extract", "code.roles"]
+    assert [step.name for step in steps_for(["theory"])] == ["claims.extract", "theory.roles"]
 
 
 def test_an_unknown_check_is_refused_with_the_choices():

@@ -14,5 +14,5 @@ CHECK = Check(
     name="claims",
     level=1,
     steps=(Step(CLAIMS, extract, needs=("model",)),),
-    roles=("paper_claimer", "claim_refiner"),
+    roles=("paper_claimer",),
 )

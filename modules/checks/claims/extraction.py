@@ -27,16 +27,10 @@ def extract_claims(context: Context) -> Result:
             id=f"p{number}",
             origin="paper",
             text=item.text,
-            category=item.category,
             tags=tuple(dict.fromkeys(tag for tag in item.tags if tag in wanted)),
             central=item.central,
-            outside_source=item.outside_source or None,
             evidence=(quote,),
         )
         for number, (item, quote) in enumerate(anchored, 1)
     ]
-    if context.config.online:
-        from paperaudit.modules.checks.claims.refinement import refine_claims
-
-        claims = refine_claims(context, claims)
     return Result(claims=tuple(claims), dropped=len(stated) - len(anchored))

@@ -1,6 +1,6 @@
 """The paper against its code: stated settings by rule, everything else by Dude's roles."""
 
-from paperaudit.modules.checks.base import CLAIMS, Check, Context, Step
+from paperaudit.modules.checks.base import Check, Context, Step
 from paperaudit.modules.checks.code.options import CodeConfig
 from paperaudit.modules.checks.code.settings.options import SettingsConfig
 from paperaudit.modules.core.config.root import Config
@@ -9,15 +9,6 @@ from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Result
 
 RULES = "code.rules"
-_WANTED = (
-    "what the authors' own implementation does. Be dense here, typically 35 to 60 claims. Give each equation that "
-    "defines the method, each step of an algorithm and their order, each architectural choice (layers, activations, "
-    "normalisation, output range, initialisation), each loss term with its norm, reduction and weight, sampling and "
-    "decoding rules, preprocessing, augmentation, splits, how each metric is computed, how models are selected, and "
-    "the optimiser, schedule and other settings. Give its category: algorithm, model, loss, evaluation, data or "
-    "training. Reported scores, and descriptions of other people's methods that the authors did not run, are not code"
-    " claims."
-)
 
 
 def rules(context: Context) -> Result:
@@ -27,9 +18,10 @@ def rules(context: Context) -> Result:
 
 
 def find_by_roles(context: Context) -> Result:
-    from paperaudit.modules.checks.code.logic.detection import detect
+    from paperaudit.modules.checks.code.logic.detection import CodeCheck
 
-    return detect(context, context.results[RULES])
+    result: Result = CodeCheck()(context=context, rules=context.results[RULES]).result
+    return result
 
 
 def tokens(paper: Paper, repo: Repo | None, config: Config) -> tuple[int, int]:
@@ -47,13 +39,18 @@ CHECK = Check(
             "code.roles",
             find_by_roles,
             ("code", "model"),
-            after=(CLAIMS,),
             prefers=(RULES,),
             supersedes=(RULES,),
             tokens=tokens,
         ),
     ),
-    claims=_WANTED,
     options=(CodeConfig, SettingsConfig),
-    roles=("code_verifier", "code_negotiator", "paper_negotiator", "code_claimer", "paper_verifier", "sceptic"),
+    roles=("code_verifier", "claim_refiner", "code_claimer", "defender", "adjudicator"),
+    retired={
+        "code.sceptic": "The hearing does its work. Remove the key, or set `code.rounds: 0` to go without.",
+        "model.overrides.sceptic": "Name the role `adjudicator`.",
+        "model.overrides.code_negotiator": "Name the role `adjudicator`.",
+        "model.overrides.paper_negotiator": "Name the role `defender`.",
+        "model.overrides.paper_verifier": "Remove it: `code_claimer` reads the paper itself.",
+    },
 )

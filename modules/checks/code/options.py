@@ -12,14 +12,13 @@ class CodeConfig(Options):
     key = "code"
 
     rounds: NonNegativeInt = 2
-    """Of negotiation. 0 switches it off."""
+    """How often the adjudicator may rule on a candidate. 0 switches the hearing off."""
     salience_filter: bool = True
-    sceptic: bool = True
     follow_ups: NonNegativeInt = 1
-    """How often a role may ask for more code."""
-    code_tokens: PositiveInt = 48_000
-    """The most code that one request shows. A larger repository is shown as a map and retrieved units."""
+    """How many further requests the finders may make to read code that they asked for."""
+    code_tokens: PositiveInt = 96_000
+    """The code that both finders see. Of a larger repository the second sees half as much again."""
     anchors: Path | None = None
     """A file to use in place of the shipped salience anchors."""
-    baseline: Literal["single_lm", "prompt_lm", "debate"] = "single_lm"
+    baseline: Literal["single_lm", "single_lm_hearing", "prompt_lm", "debate"] = "single_lm"
     """What the `baseline` check runs. That check is there for comparisons, and is not in the default pipeline."""

@@ -23,5 +23,11 @@ def cited_sections(context: Context, evidence: Iterable[Evidence], room: int) ->
     for reach in (*_NEIGHBOURS, 0):
         if len(text) > room:
             near = {index + step for index in cited for step in range(-reach, reach + 1)}
-            text = "\n".join(passage.text for index, passage in enumerate(passages) if index in near)
+            sections = {passages[index].section for index in cited}
+            near |= {n for n, item in enumerate(passages) if item.kind == "heading" and item.section in sections}
+            text = "\n".join(
+                passage.text if index - 1 in near else f"… {passage.text}"
+                for index, passage in enumerate(passages)
+                if index in near
+            )
     return text

@@ -3,9 +3,8 @@
 import logging
 import re
 import time
-from collections import defaultdict
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from paperaudit.modules.core.records.repo import Repo, SourceFile, Unit
@@ -17,9 +16,11 @@ MOST_MATCHES = 200
 _GREP_SECONDS = 2.0
 _LONGEST_PATTERN = 500
 _LONGEST_LINE = 400
-_NAMES_IN_MAP = 12
+_STEM = 7
 _WEIGHTS = {"experiment": 1.0, "config": 1.0, "demo": 0.6, "docs": 0.5, "test": 0.4, "vendored": 0.4}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)?(?:e-?\d+)?")
+_COINED = re.compile(r"(?<![A-Za-z])[A-Z][a-z]+[A-Z][A-Za-z]*")
+"""A name such as ResNet also counts whole, since its file is resnet.py."""
 _BIG_REPEAT = re.compile(r"\{\d{3}|\{\d+,?\d*\}.*\{\d+,?\d*\}.*\{\d")
 
 
@@ -32,23 +33,12 @@ class CodeIndex:
         """In order of path and line. They do not overlap, and cover every line that has text."""
         return [unit for file in self.repo.files for unit in units_of(file)]
 
-    def map(self) -> str:
-        """A line for each file: its path, role, length and main definitions. Experiments and configs come first."""
-        names: dict[str, dict[str, None]] = defaultdict(dict)
-        for unit in self.units:
-            if unit.name:
-                names[unit.path][unit.name.partition(".")[0]] = None
-        lines = []
-        for file in sorted(self.repo.files, key=_weight, reverse=True):
-            listed = list(names[file.path])
-            shown = ", ".join(listed[:_NAMES_IN_MAP]) + (", ..." if len(listed) > _NAMES_IN_MAP else "")
-            length = len(file.lines) - (not file.lines[-1])
-            lines.append(f"{file.path} ({file.role}, {length} lines){': ' if shown else ''}{shown}")
-        return "\n".join(lines)
+    def unit_at(self, path: str, line: int) -> Unit | None:
+        return next((unit for unit in self.units if unit.path == path and unit.line <= line <= unit.end_line), None)
 
     def search(self, query: str, k: int = 10) -> list[Unit]:
         """The best units by BM25. Experiments and configs count for more than the rest."""
-        words = _words(query)
+        words = words_of(query)
         if not words or not self.units:
             return []
         scores = self._ranker.get_scores(words) * self._weights
@@ -114,7 +104,7 @@ class CodeIndex:
         logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
         texts = (f"{unit.path} {unit.name} {self.read(unit.path, unit.line, unit.end_line)}" for unit in self.units)
         ranker = bm25s.BM25()
-        ranker.index([_words(text) or ["_"] for text in texts], show_progress=False)
+        ranker.index([words_of(text) or ["_"] for text in texts], show_progress=False)
         return ranker
 
 
@@ -122,6 +112,15 @@ def _weight(file: SourceFile) -> float:
     return _WEIGHTS[file.role]
 
 
-def _words(text: str) -> list[str]:
-    """`numHeads`, `num_heads` and "head" share a word."""
-    return [word.removesuffix("s") if len(word) > 3 else word for word in map(str.lower, _WORD.findall(text))]
+@cache
+def _stop_words() -> frozenset[str]:
+    from bm25s.stopwords import STOPWORDS_EN_PLUS
+
+    return frozenset(STOPWORDS_EN_PLUS)
+
+
+def words_of(text: str) -> list[str]:
+    """`numHeads`, `num_heads` and "head" share a word, and so do "normalised" and `normalize`."""
+    stop = _stop_words()
+    words = (word for word in map(str.lower, _WORD.findall(text) + _COINED.findall(text)) if word not in stop)
+    return [word.removesuffix("s")[:_STEM] if len(word) > 3 else word for word in words]

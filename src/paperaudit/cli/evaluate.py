@@ -10,7 +10,7 @@ from paperaudit.cli import options
 from paperaudit.modules.core.errors import InputError
 
 app = typer.Typer()
-_METHOD_HELP = "pipeline (the default), a baseline, an ablation or a YAML file. Repeat it to compare."
+_METHOD_HELP = "pipeline (the default), a baseline, an ablation, a YAML config or JSON findings. Repeat it to compare."
 
 
 @app.command()

@@ -59,8 +59,7 @@ def test_search_ranks_experiments_over_demos(index):
     assert [unit.path for unit in index.search("learning rate")] == ["train.py", "demo.py"]
 
 
-def test_map_and_reach(index):
-    assert index.map().split("\n")[0] == "lib/loss.py (experiment, 2 lines): hinge"
+def test_reach(index):
     assert index.reachable() == {"train.py", "lib/loss.py"}
 
 

@@ -1,1 +1,1 @@
-"""The roles that extract and complete claims."""
+"""The role that extracts claims."""

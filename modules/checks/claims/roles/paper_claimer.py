@@ -3,7 +3,6 @@
 import dspy
 from pydantic import BaseModel, Field
 
-from paperaudit.modules.core.records.claim import Category
 from paperaudit.modules.services.lm.role import Role
 
 
@@ -11,12 +10,7 @@ class PaperClaim(BaseModel):
     quote: str = Field(description="The words that assert it, copied exactly from one place: 6 to 25 words.")
     text: str = Field(description="The claim, complete in itself, with its formula, values and scope.")
     tags: list[str] = Field(description="Names from <tags>.")
-    category: Category | None = Field(description="Where its tag asks for one; otherwise null.")
     central: bool = Field(description="True if the contribution or a headline result rests on it.")
-    outside_source: str | None = Field(
-        description="Only if the claim defers its content to other work ('we use the split of [3]'): "
-        "a search query for that work and the detail. Otherwise null."
-    )
 
 
 class PaperClaims(BaseModel):

@@ -5,41 +5,33 @@ from collections.abc import Sequence
 from paperaudit.modules.checks.code.logic.case import Case, as_context
 from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
 from paperaudit.modules.core.records.finding import Finding, Turn
-from paperaudit.modules.core.records.repo import Repo
 
-_WEIGHTS = {"conflict": 0.55, "code_omission": 0.4, "paper_omission": 0.35}
-_CENTRAL = 0.2
+_UNHEARD, _A_RANK = 0.45, 0.005
 _MOST_EVIDENCE = 10
 
 
-def draft(case: Case, repo: Repo) -> Finding:
+def draft(case: Case, rank: int = 0) -> Finding:
+    """As it stands without a ruling: a rule's own finding, or a warning."""
     assert case.type is not None, "only a case that differs makes a finding"
+    if case.by_rule:
+        return case.by_rule.model_copy(update={"claims": (case.claim.id,), "trace": (*case.by_rule.trace, *case.trace)})
+    absent = case.type == "code_omission"
     # Lines near an absence accuse nothing.
-    code = [as_context(item) for item in case.code] if case.type == "code_omission" else case.code
-    search = [Turn(speaker="search", text=case.search)] if case.match == "unfound" else []
+    code = [as_context(item) for item in case.code] if absent else case.code
     return Finding(
         check="code",
         rule=case.type.replace("_", "-"),
         type=case.type,
-        severity="error" if _sure(case, repo) else "warning",
+        severity="warning",
         source="model",
         observation=case.explanation,
         suggestion=case.fix or "Change the paper or the code so that they agree.",
         evidence=(*case.paper, *code),
-        weight=_WEIGHTS[case.type] + _CENTRAL * case.claim.central,
+        impact=case.impact,
+        weight=max(round(_UNHEARD - rank * _A_RANK, 3), _A_RANK),
         claims=(case.claim.id,),
-        trace=(*case.trace, *search),
+        trace=(*case.trace, *([Turn(speaker="search", text=case.search)] if absent else [])),
     )
-
-
-def _sure(case: Case, repo: Repo) -> bool:
-    if case.disputed:
-        return False
-    if case.type == "code_omission":
-        return case.claim.central
-    deciding = [item for item in case.code if item.role is None]
-    runs = any(repo.by_path[item.path].role in ("experiment", "config") for item in deciding)
-    return case.match == "mismatch" and runs and not all("default" in item.quote.lower() for item in deciding)
 
 
 def joined(findings: Sequence[Finding]) -> Finding:
@@ -54,7 +46,7 @@ def joined(findings: Sequence[Finding]) -> Finding:
         update={
             "evidence": tuple(evidence),
             "claims": tuple(claim for finding in findings for claim in finding.claims),
-            "trace": tuple(turn for finding in findings for turn in finding.trace),
+            "trace": tuple(dict.fromkeys(turn for finding in findings for turn in finding.trace)),
         }
     )
 

@@ -1,58 +1,64 @@
-"""The code verifier: each claim of the paper against the code."""
-
-from typing import Literal
+"""The code verifier: from each statement of the paper to the code."""
 
 import dspy
 from pydantic import BaseModel, Field
 
-from paperaudit.modules.checks.code.roles.citing import MATCHES, Assessment, ClaimCheck
+from paperaudit.modules.checks.code.roles.citing import IMAGES, CodeQuote, Difference, Lookup, with_impacts
 from paperaudit.modules.core.records.claim import Category
 from paperaudit.modules.services.lm.role import Role
 
 
-class MissedClaim(BaseModel):
-    quote: str = Field(description="The paper's words, copied exactly from one place: 6 to 25 words.")
-    text: str
+class Statement(BaseModel):
+    quote: str = Field(description="The paper's words, copied exactly from one place: 5 to 12 words.")
+    text: str = Field(description="The claim, in at most 15 words.")
     category: Category
-    assessment: Assessment
 
 
-class CodeRequest(BaseModel):
-    tool: Literal["grep", "glob", "read"]
-    argument: str = Field(description="A regular expression, a file pattern, or `path` or `path:first-last`.")
-    claims: list[str] = Field(description="Ids of the claims that it could settle.")
+class Agreement(Statement):
+    code: CodeQuote = Field(description="The one line that shows it best.")
+
+
+class OpenClaim(Statement):
+    reason: str = Field(description="What you would have to see.")
+    outside_source: str | None = Field(
+        description="Only if the paper defers the detail to other work: a search query for that work and the detail."
+    )
 
 
 class Verification(BaseModel):
-    checks: list[ClaimCheck] = Field(description="One for every claim.")
-    missed: list[MissedClaim] = Field(description="Statements not among the claims that the code contradicts.")
-    requests: list[CodeRequest] = Field(description="Empty when all the code is shown. At most twelve.")
+    differences: list[Difference] = Field(description="One cause each, the most consequential first.")
+    agreements: list[Agreement] = Field(description="The main claims that you checked and that hold. At most 25.")
+    open: list[OpenClaim] = Field(description="Claims that the code shown cannot settle.")
+    lookups: list[Lookup] = Field(description="Code that was not shown and that the next reader needs. At most 24.")
 
 
 class VerifyInCode(dspy.Signature):
-    """Decide for each claim whether the code does what the paper says.
+    """Find where this code does not do what its paper says. Work from the paper to the code.
 
-    First work out what really runs: start from the README's commands and the run scripts, and follow calls,
-    configs and flags to the values in effect. Judge that path, not demos, dead code, comments or names.
+    Go through the whole paper, appendix and captions included, for what it says was done: each equation and step
+    of an algorithm, the architecture, each loss term, sampling, the making and splitting of data, each metric, how
+    models are selected and results aggregated, the baselines that were run, and the settings.
 
-    Then compare term by term. A function with the right name proves nothing. Write the paper's formula or
-    step beside the code and check factors and signs, the norm and whether it is squared, sum against mean and
-    over which axis, which operand gets which treatment, the order of steps, where gradients stop, ranges and
-    clipping, the distribution sampled from, initialisation, what data a statistic is computed on, and every
-    operation that the code applies on the way and the formula lacks. Check each implementation of the
-    method, as variants of one layer or loss often differ. An algebraically equal form is a match.
+    Find the lines that do each. Start from the README's commands and the run scripts, and follow calls, configs and
+    flags to what is in effect. Names and comments prove nothing, and the worst faults are one token in code that
+    looks right. So derive what the lines compute, and set that beside the paper term by term:
+    - signs, factors, exponents, which way a ratio or a comparison points, and a term that is missing or extra;
+    - sum, mean, median or maximum, over which axis and which elements, and what it is normalised by;
+    - which variable goes in: swapped operands, the wrong view, network, split or time step, a stale value;
+    - the order of steps, what is inside a loop, bounds and offsets, where gradients stop, what is frozen;
+    - which data a statistic, a choice or a score is computed on, and whether held-out data gets in.
+    Check every implementation that the experiments use, since copies of one function often differ. An algebraically
+    equal form agrees. Report a difference that you can point to even if it may be intended: the authors' side is
+    heard later. Leave out style, and bugs that have nothing to do with what the paper says.
 
-    If only part of the code is shown, ask for what could settle a claim, and give your best verdict
-    meanwhile. Before you call a claim unfound in such a case, ask for a grep of the names it might go by.
+    If only part of the code is shown, never guess at the rest. List each claim whose lines you have not seen as
+    open, and ask for those lines: read what the list of unshown files suggests, and grep for what it does not.
     """
 
-    code: str = dspy.InputField()
     paper: str = dspy.InputField()
-    settings: str = dspy.InputField(desc="A program's comparison of stated and used values. It can be wrong.")
-    claims: str = dspy.InputField()
+    code: str = dspy.InputField()
+    images: list[bytes] = dspy.InputField(desc=IMAGES)
     answer: Verification = dspy.OutputField()
 
 
-ROLE = Role(
-    "code_verifier", "code", VerifyInCode.with_instructions(f"{VerifyInCode.instructions}\n\n{MATCHES}"), Verification
-)
+ROLE = Role("code_verifier", "code", with_impacts(VerifyInCode), Verification)

@@ -1,221 +1,189 @@
 import pytest
 from builders import make_context, make_paper, make_repo
 
-from paperaudit.modules.checks.base import CLAIMS
-from paperaudit.modules.checks.claims.extraction import extract_claims
-from paperaudit.modules.checks.code.logic.detection import detect
+from paperaudit.modules.checks.code.logic import docket
+from paperaudit.modules.checks.code.logic.detection import CodeCheck
+from paperaudit.modules.core.records.claim import SettingRow
 from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.result import Result
+from paperaudit.modules.services.lm.models import NoVisionError
 
 PAPER = make_paper("The loss is the mean absolute error.", "We clip gradients at one.")
 FILES = {"train.py": "def loss(y, t):\n    y = sigmoid(y)\n    return ((y - t) ** 2).mean()\n"}
+LARGE = FILES | {f"part{n}.py": f"def helper{n}(x):\n" + f"    x = x + offset{n}\n" * 60 for n in range(20)}
 SQUARED = {"path": "train.py", "line": 3, "quote": "return ((y - t) ** 2).mean()", "context": False}
 SIGMOID = {"path": "train.py", "line": 2, "quote": "y = sigmoid(y)", "context": False}
-OBJECTION = {"claim": "p1", "reason": "Too loose.", "sharpened": "It is an L1 loss.", "quote": "mean absolute error"}
-LARGE = FILES | {f"part{n}.py": f"def helper{n}(x):\n" + "    x = x + offset\n" * 60 for n in range(20)}
+STATED = {"quote": "mean absolute error", "text": "An L1 loss.", "category": "loss"}
+IN_PAPER = PaperEvidence(page=1, quote="mean absolute error")
+IN_CODE = CodeEvidence(path="train.py", line=3, end_line=3, quote=SQUARED["quote"])
 
 
-def claim(quote, **fields):
-    return {"quote": quote, "text": quote, "tags": ["code"], "category": "loss", "central": True} | {
-        "outside_source": None,
-        **fields,
-    }
+def difference(**fields):
+    usual = {"code": [SQUARED], "observation": "It is squared.", "type": "conflict", "impact": "results"}
+    return STATED | usual | {"fix": "Use abs.", "names": [], "claim": None} | fields
 
 
-def check(match, *code):
-    assessment = {"explanation": f"It is {match}.", "match": match, "code": list(code), "fix": "Use abs."}
-    return {"claim": "p1", "assessment": assessment}
+def found(*differences, **fields):
+    return {"differences": differences, "agreements": [], "open": [], "settled": [], "lookups": []} | fields
 
 
-def verifier(*checks, requests=()):
-    return {"checks": list(checks), "missed": [], "requests": list(requests)}
+def plea(ground, quote=None, code=()):
+    one = {"candidate": "v1", "argument": "Not so.", "ground": ground, "quote": quote, "code": code}
+    return {"pleas": [one], "lookups": []}
 
 
-def ruling(*ids, **fields):
-    defaults = {"defence": "None.", "verdict": "certain", "default_only": False, "impact": "major"}
-    return {"ids": list(ids), "observation": "", "fix": ""} | defaults | fields
+def rulings(*ids, someone_elses=None, **fields):
+    usual = {"reason": "So.", "verdict": "certain", "defence": None, "default_only": False, "impact": "results"}
+    one = usual | {"ids": ids or ["v1"], "priority": 90, "observation": "", "fix": "", "lookups": []} | fields
+    return {"rulings": [one], "someone_elses": someone_elses}
 
 
-def rulings(*items, someone_elses=None):
-    return {"rulings": list(items), "someone_elses": someone_elses}
+def in_turn(*answers):
+    waiting = iter(answers)
+    return lambda _: next(waiting)
 
 
-def paper_check(name="c1", **fields):
-    defaults = {"irrelevant_because": None, "quote": None, "explanation": "Unstated.", "match": "unfound", "fix": None}
-    return {"claim": name} | defaults | fields
+def run(files=FILES, rules=None, config=None, **answers):
+    script = {"code_verifier": found(difference()), "code_claimer": found(), "defender": plea("none")}
+    context = make_context(PAPER, make_repo(files), script | {"adjudicator": rulings()} | answers, code=config or {})
+    return CodeCheck()(context=context, rules=rules or Result()).result, context.lm.asked
 
 
-def run(files=FILES, rules=(), config=None, **answers):
-    script = {
-        "paper_claimer": {"claims": [claim("The loss is the mean absolute error")]},
-        "code_verifier": verifier(check("mismatch", SQUARED)),
-        "paper_negotiator": {"objections": [], "accepted": ["p1"]},
-        "code_claimer": {"claims": []},
-        "sceptic": rulings(ruling("f1"), ruling("f2")),
-    } | answers
-    results = {}
-    context = make_context(PAPER, make_repo(files), script, results, code=config or {})
-    context.results[CLAIMS] = extract_claims(context)
-    return detect(context, Result(findings=tuple(rules))), context.lm.asked
-
-
-def test_an_accepted_mismatch_is_an_error_with_both_quotes():
-    result, _ = run()
+def test_an_undefended_conflict_is_an_error_after_four_requests():
+    result, asked = run()
     [finding] = result.findings
-    assert (finding.type, finding.severity, finding.suggestion) == ("conflict", "error", "Use abs.")
-    assert [item.quote.strip() for item in finding.evidence] == [
-        "The loss is the mean absolute error",
-        SQUARED["quote"],
-    ]
-    assert (result.negotiation.rounds, result.negotiation.stop_reason) == (1, "all_valid")
+    assert (finding.severity, finding.impact, finding.suggestion) == ("error", "results", "Use abs.")
+    assert [item.quote.strip() for item in finding.evidence] == [STATED["quote"], SQUARED["quote"]]
+    assert [name for name, _ in asked] == ["code_verifier", "code_claimer", "defender", "adjudicator"]
+    assert len(CodeCheck().predictors()) == 4
 
 
-def test_a_claim_with_an_invented_quote_is_dropped_and_counted():
-    context = make_context(PAPER, answers={"paper_claimer": {"claims": [claim("We use Adam"), claim("We clip")]}})
-    result = extract_claims(context)
-    assert ([item.text for item in result.claims], result.dropped) == (["We clip"], 1)
+def test_the_second_finder_gets_the_same_prefix_and_the_verified_claims():
+    _, [(_, first), (_, second)] = run(code_verifier=found(agreements=[STATED | {"code": SQUARED}]))
+    assert (first["paper"], first["code"]) == (second["paper"], second["code"])
+    assert second["claims"] == "[v1] matched at train.py:3: An L1 loss."
 
 
-def test_a_verdict_with_invented_code_accuses_nobody():
-    result, _ = run(code_verifier=verifier(check("mismatch", SQUARED | {"quote": "return huber(y, t)"})))
-    assert (result.findings, result.claims[0].match, result.dropped) == ((), "unchecked", 1)
+def test_the_second_finder_can_overturn_a_match():
+    agreed = found(agreements=[STATED | {"code": SIGMOID}])
+    result, _ = run(code_verifier=agreed, code_claimer=found(difference(claim="v1")))
+    assert ([claim.match for claim in result.claims], result.findings[0].claims) == (["mismatch"], ("v1",))
 
 
-def test_an_objection_can_clear_a_claim():
-    turns = iter([{"objections": [OBJECTION], "accepted": []}, {"objections": [], "accepted": ["p1"]}])
-    result, asked = run(paper_negotiator=lambda _: next(turns), code_negotiator={"checks": [check("matched", SQUARED)]})
-    assert (result.findings, result.claims[0].match) == ((), "matched")
-    assert "It is an L1 loss." in dict(asked)["code_negotiator"]["verdicts"]
+@pytest.mark.parametrize("fields", [{"code": [SQUARED | {"quote": "return huber(y, t)"}]}, {"quote": "We use Huber"}])
+def test_an_invented_quote_accuses_nobody(fields):
+    result, _ = run(code_verifier=found(difference(**fields)))
+    assert (result.findings, result.appendix, result.dropped) == ((), (), 1)
+
+
+@pytest.mark.parametrize(
+    ("defence", "counts"),
+    [
+        (plea("overridden", code=[SIGMOID]), True),
+        (plea("stated_elsewhere", "We clip gradients at one"), True),
+        (plea("overridden", "We clip gradients at one"), False),
+        (plea("harmless", "The norm makes no difference"), False),
+    ],
+)
+def test_a_defence_counts_only_with_the_right_quote(defence, counts):
+    result, asked = run(defender=defence, adjudicator=rulings(verdict="refuted"))
+    heard = result.negotiation
+    assert (heard.candidates, heard.objections, heard.anchored, heard.changed) == (1, 1, counts, counts)
+    assert ("Not so." in dict(asked)["adjudicator"]["candidates"]) == counts
+    assert (result.findings, len(result.appendix)) == ((), 0 if counts else 1)
+    assert [turn.speaker[:7] for turn in result.verdicts[0].trace] == ["code ve", "defence", "adjudic"]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"adjudicator": rulings(verdict="likely")},
+        {"adjudicator": rulings(default_only=True)},
+        {"adjudicator": rulings(someone_elses="The README calls it unofficial.")},
+        {"adjudicator": rulings("unknown")},
+        {"defender": plea("equivalent", code=[SIGMOID])},
+    ],
+)
+def test_any_doubt_makes_it_a_warning(answers):
+    assert [finding.severity for finding in run(**answers)[0].findings] == ["warning"]
+
+
+def test_trivia_goes_to_the_appendix_and_the_unproven_only_to_the_claims():
+    slight, unproven = (run(adjudicator=rulings(**f))[0] for f in ({"impact": "presentation"}, {"verdict": "unproven"}))
+    assert [(len(result.findings), len(result.appendix)) for result in (slight, unproven)] == [(0, 1), (0, 0)]
+    assert "Not reported: unproven" in unproven.verdicts[0].reason
 
 
 @pytest.mark.parametrize("rounds", [1, 2, 3])
-def test_a_dispute_ends_at_the_round_limit_as_a_warning(rounds):
-    result, asked = run(
-        config={"rounds": rounds},
-        paper_negotiator={"objections": [OBJECTION], "accepted": []},
-        code_negotiator={"checks": [check("mismatch", SQUARED)]},
-    )
-    assert result.negotiation.model_dump() == {"rounds": rounds, "stop_reason": "round_limit", "disputed": ("p1",)}
-    assert [name for name, _ in asked].count("code_negotiator") == rounds
-    assert result.findings[0].severity == "warning"
+def test_the_adjudicator_may_ask_for_more_until_the_rounds_run_out(rounds):
+    asking = rulings(lookups=[{"tool": "read", "argument": "notes.md"}])
+    result, asked = run(FILES | {"notes.md": "A remark."}, config={"rounds": rounds}, adjudicator=asking)
+    shown = ["A remark." in inputs["code"] for name, inputs in asked if name == "adjudicator"]
+    assert shown == [False] + [True] * (rounds - 1)
+    assert (result.negotiation.stop_reason, result.findings[0].severity) == ("round_limit", "warning")
 
 
-def test_switched_off_roles_are_not_asked():
-    result, asked = run(config={"rounds": 0, "sceptic": False})
-    assert {name for name, _ in asked} == {"paper_claimer", "code_verifier", "code_claimer"}
-    assert (len(result.findings), result.negotiation.stop_reason) == (1, "switched_off")
+def test_without_the_hearing_only_the_finders_are_asked():
+    result, asked = run(config={"rounds": 0})
+    assert (len(asked), result.findings[0].severity, result.negotiation.stop_reason) == (2, "warning", "switched_off")
 
 
 @pytest.mark.parametrize(
-    ("fields", "severities"),
-    [
-        ({"verdict": "refuted"}, []),
-        ({"verdict": "unproven"}, []),
-        ({"impact": "none", "verdict": "likely"}, []),
-        ({"impact": "none"}, ["warning"]),
-        ({"verdict": "likely"}, ["warning"]),
-        ({"default_only": True}, ["warning"]),
-        ({"impact": "minor"}, ["warning"]),
-    ],
+    ("files", "names", "search"),
+    [(FILES, [], "All 1 first-party files were read."), (LARGE, ["clip"], "searched for `clip`"), (LARGE, [], None)],
 )
-def test_the_sceptic_removes_or_softens(fields, severities):
-    result, _ = run(sceptic=rulings(ruling("f1", **fields)))
-    assert [finding.severity for finding in result.findings] == severities
-    assert ("Not reported" in result.verdicts[0].reason) == (not severities)
+def test_nothing_is_called_absent_without_a_search(files, names, search):
+    absent = found(difference(type="code_omission", code=[], names=names))
+    result, _ = run(files, config={"code_tokens": 1_000}, code_verifier=absent)
+    assert [search in finding.trace[-1].text for finding in result.findings] == [True] * bool(search)
+    assert result.claims[0].match == ("unfound" if search else "unchecked")
 
 
-def test_an_omission_from_code_that_was_all_read_records_that():
-    result, _ = run(code_verifier=verifier(check("unfound")))
-    [finding] = result.findings
-    assert (finding.type, finding.severity) == ("code_omission", "error")
-    assert "All 1 first-party files were read." in [turn.text for turn in finding.trace]
+def test_code_that_a_finder_asks_for_settles_an_open_claim():
+    def wanting(*arguments):
+        return [{"tool": "read", "argument": argument} for argument in arguments]
 
-
-def test_absence_from_a_large_repository_needs_a_search():
-    result, asked = run(LARGE, config={"code_tokens": 1_000}, code_verifier=verifier(check("unfound")))
-    assert (result.findings, result.claims[0].match) == ((), "unchecked")
-    assert len(dict(asked)["code_verifier"]["code"]) < 4_400
+    waiting = found(open=[STATED | {"reason": "Unseen.", "outside_source": None}], lookups=wanting("../secret"))
+    claimer = in_turn(found(lookups=wanting("notes.md")), found(settled=[{"claim": "v1", "code": SQUARED}]))
+    files = LARGE | {"notes.md": "A remark."}
+    result, asked = run(files, config={"code_tokens": 1_000}, code_verifier=waiting, code_claimer=claimer)
+    assert "read ../secret: no such file" in asked[1][1]["more"]
+    assert "1|A remark." in asked[2][1]["more"]
+    assert (len(asked[0][1]["code"]) <= 4_000, result.claims[0].match) == (True, "matched")
     assert "only searched" in result.notes[0]
 
 
-def test_a_role_may_search_but_not_leave_the_repository():
-    wanted = [("grep", "abs|l1"), ("read", "../../etc/passwd"), ("read", "train.py:2-3")]
-    requests = [{"tool": tool, "argument": argument, "claims": ["p1"]} for tool, argument in wanted]
-    result, asked = run(
-        LARGE, config={"code_tokens": 1_000}, code_verifier=verifier(check("unfound"), requests=requests)
-    )
-    follow_up = dict(asked)["code_verifier"]["code"]
-    assert "read ../../etc/passwd: no such file" in follow_up
-    assert "2|    y = sigmoid(y)" in follow_up
-    assert "All 21 first-party files were searched for `abs|l1`." in [turn.text for turn in result.findings[0].trace]
+@pytest.mark.parametrize("filtering", [True, False])
+def test_the_filter_keeps_slight_silences_from_the_hearing(filtering):
+    slight = found(difference(type="paper_omission", impact="presentation"))
+    config = {"salience_filter": filtering}
+    result, asked = run(config=config, code_verifier=found(), code_claimer=slight, adjudicator=rulings("c1"))
+    assert (bool(asked[1][1]["anchors"]), len(result.findings), len(result.claims)) == (filtering, not filtering, 1)
 
 
-def test_a_claim_that_defers_to_other_work_is_not_called_missing():
-    deferring = {"claims": [claim("We clip gradients at one", outside_source="the recipe of [3]")]}
-    result, _ = run(paper_claimer=deferring, code_verifier=verifier(check("unfound")))
-    assert (result.findings, result.verdicts[0].reason) == ((), "needs the outside source: the recipe of [3]")
-
-
-def from_code(*checks, **more):
-    claims = [{"code": [code], "text": "It does more.", "category": "model"} for code in (SIGMOID, SQUARED)]
-    return run(
-        code_verifier=verifier(check("matched", SQUARED)),
-        code_claimer={"claims": claims[: len(checks)]},
-        paper_verifier={"checks": list(checks)},
-        **more,
-    )[0]
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_a_fault_that_a_rule_and_a_role_both_find_is_one_finding(rounds):
+    fields = {"check": "code", "rule": "setting", "type": "conflict", "severity": "warning", "source": "rule"}
+    by_rule = Finding(**fields, observation="o", suggestion="s", evidence=(IN_PAPER, IN_CODE))
+    result, _ = run(rules=Result(findings=(by_rule,)), config={"rounds": rounds}, adjudicator=rulings("v1", "s1"))
+    assert [(item.rule, item.claims) for item in result.findings] == [("setting", ("v1", "s1"))]
 
 
 @pytest.mark.parametrize(
-    ("fields", "types"),
-    [
-        ({}, ["paper_omission"]),
-        ({"match": "mismatch", "quote": "mean absolute error"}, ["conflict"]),
-        ({"match": "mismatch", "quote": "outputs are unbounded"}, []),
-        ({"match": "matched"}, []),
-        ({"irrelevant_because": "It is plumbing."}, []),
-        ({"irrelevant_because": "It is tiny.", "match": "partial", "quote": "mean absolute error"}, ["conflict"]),
-    ],
+    ("ruled", "reported"), [(rulings("s1"), 1), (rulings("s1", verdict="refuted"), 0), (rulings(), 0)]
 )
-def test_the_codes_claims_are_typed_by_what_the_paper_says(fields, types):
-    assert [finding.type for finding in from_code(paper_check(**fields)).findings] == types
+def test_an_unconfirmed_setting_is_a_finding_only_once_it_is_upheld(ruled, reported):
+    row = SettingRow(name="power", stated="1", used="2", match="unchecked", paper=IN_PAPER, code=(IN_CODE,))
+    result, _ = run(rules=Result(settings=(row,)), code_verifier=found(), adjudicator=ruled)
+    assert (len(result.findings), result.appendix, len(result.claims)) == (reported, (), 1)
 
 
-def test_without_the_filter_an_irrelevant_detail_is_reported():
-    result = from_code(paper_check(irrelevant_because="It is plumbing."), config={"salience_filter": False})
-    assert len(result.findings) == 1
+def test_a_model_that_refuses_images_is_offered_them_once(monkeypatch):
+    def verifier(inputs):
+        if inputs["images"]:
+            raise NoVisionError("text only")
+        return found()
 
-
-def test_minor_omissions_fold_into_one_finding():
-    sceptic = rulings(ruling("f1", impact="minor"), ruling("f2", impact="minor"))
-    [finding] = from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings
-    assert (finding.rule, [item.line for item in finding.evidence]) == ("minor-paper-omissions", [2, 3])
-
-
-def test_negligible_conflicts_fold_into_one_finding_with_both_sides():
-    stated = {"match": "mismatch", "quote": "mean absolute error"}
-    sceptic = rulings(ruling("f1", impact="none"), ruling("f2", impact="none"))
-    [finding] = from_code(paper_check(**stated), paper_check("c2", **stated), sceptic=sceptic).findings
-    assert (finding.rule, finding.severity) == ("minor-conflicts", "warning")
-    assert [item.kind for item in finding.evidence] == ["paper", "code", "code"]
-
-
-def test_someone_elses_code_gives_no_error_and_one_finding_for_its_omissions():
-    sceptic = rulings(ruling("f1"), ruling("f2"), someone_elses="The README calls it unofficial.")
-    result, _ = run(sceptic=sceptic)
-    assert [finding.severity for finding in result.findings] == ["warning"]
-    assert "calls it unofficial" in result.notes[-1]
-    assert len(from_code(paper_check(), paper_check("c2"), sceptic=sceptic).findings) == 1
-
-
-@pytest.mark.parametrize(("sceptic", "severity"), [(True, "error"), (False, "warning")])
-def test_a_fault_that_a_rule_and_a_role_both_find_is_one_finding(sceptic, severity):
-    evidence = (
-        PaperEvidence(page=1, quote="mean absolute error"),
-        CodeEvidence(path="train.py", line=3, end_line=3, quote=SQUARED["quote"]),
-    )
-    fields = {"check": "code", "rule": "setting", "type": "conflict", "severity": "warning", "source": "rule"}
-    by_rule = Finding(**fields, observation="o", suggestion="s", evidence=evidence)
-    result, _ = run(rules=[by_rule], config={"sceptic": sceptic}, sceptic=rulings(ruling("f2", "f1")))
-    assert [(item.rule, item.claims, item.severity) for item in result.findings] == [("setting", ("p1",), severity)]
+    monkeypatch.setattr(docket, "formula_images", lambda paper, near: [b"png"])
+    assert [len(inputs["images"]) for _, inputs in run(code_verifier=verifier)[1]] == [1, 0, 0]

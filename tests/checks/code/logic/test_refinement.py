@@ -1,12 +1,13 @@
 import pytest
-from builders import make_context, make_paper
+from builders import make_context, make_paper, make_repo
 
-from paperaudit.modules.checks.claims.extraction import extract_claims
+from paperaudit.modules.checks.code.logic.detection import CodeCheck
 from paperaudit.modules.core.errors import UnavailableError
+from paperaudit.modules.core.records.result import Result
 from paperaudit.modules.services.lookup.web import Hit, Web
 
 SENTENCE = "We follow the split of [3]."
-CLAIM = {"quote": SENTENCE, "text": SENTENCE, "tags": ["code"], "category": "data", "central": False}
+CLAIM = {"quote": SENTENCE, "text": SENTENCE, "category": "data", "reason": ""}
 URL = "https://example.org/split"
 
 
@@ -14,10 +15,18 @@ def extracted(monkeypatch, quote, fetch, online=True):
     monkeypatch.setattr(Web, "search", lambda self, query: [Hit.model_construct(url=URL)])
     monkeypatch.setattr(Web, "fetch", fetch)
     answers = {
-        "paper_claimer": {"claims": [CLAIM | {"outside_source": "the split of [3]"}]},
+        "code_verifier": {
+            "differences": [],
+            "agreements": [],
+            "open": [CLAIM | {"outside_source": "the split of [3]"}],
+            "lookups": [],
+        },
+        "code_claimer": {"differences": [], "settled": [], "lookups": []},
         "claim_refiner": {"source": 0, "quote": quote, "text": "The split is 80 to 20."},
     }
-    (claim,) = extract_claims(make_context(make_paper(SENTENCE), answers=answers, online=online)).claims
+    context = make_context(make_paper(SENTENCE), make_repo({"a.py": "x = 1"}), answers, online=online)
+    (claim,) = CodeCheck()(context=context, rules=Result()).result.claims
+    assert claim.text in dict(context.lm.asked)["code_claimer"]["claims"]
     return claim
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from paperaudit.modules.checks.base import Context
-from paperaudit.modules.checks.claims.roles.claim_refiner import ROLE
+from paperaudit.modules.checks.code.roles.claim_refiner import ROLE
 from paperaudit.modules.core.anchors.squash import squash
 from paperaudit.modules.core.concurrency import gather
 from paperaudit.modules.core.errors import UnavailableError
@@ -21,8 +21,7 @@ _PIECES_A_PAGE = 8
 def refine_claims(context: Context, claims: list[Claim]) -> list[Claim]:
     """A claim whose source cannot be had stays marked as needing it."""
     web = Web(context.config, context.shared)
-    waiting = [claim for claim in claims if claim.outside_source and "code" in claim.tags]
-    chosen = sorted(waiting, key=lambda claim: not claim.central)[:_MOST_CLAIMS]
+    chosen = [claim for claim in claims if claim.outside_source][:_MOST_CLAIMS]
     refined = {claim.id: claim for claim in gather(partial(_refine, context, web, claim) for claim in chosen)}
     return [refined.get(claim.id, claim) for claim in claims]
 

@@ -1,0 +1,1 @@
+"""What the roles see of a repository, and what they can ask for."""
