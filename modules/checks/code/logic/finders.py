@@ -52,7 +52,7 @@ class Finders(dspy.Module):
                     if case.type == "paper_omission":
                         case.close("unchecked", "the model cannot hold the whole paper")
 
-        room = min(context.models.room(role) for role in (self.verifier, self.claimer))
+        room = min(context.models.room(self.verifier), context.models.room(self.claimer))
         shrinking(room, text + min(code, most), attempt)
         return dspy.Prediction(cases=docket.cases)
 
@@ -65,7 +65,7 @@ class Finders(dspy.Module):
         lookups = self._claim(docket, start, paper=paper, code=code, more=text)
         seen = [more]
         for _ in range(docket.context.config.of(CodeConfig).follow_ups):
-            # Lines that were shown before are repeated here, since this request is without them.
+            # Only new lines are worth a request. It repeats old ones too, as it lacks the first code.
             probe = Excerpts(docket.viewer.listing, room, more)
             serve(docket.viewer.index, lookups, probe, room)
             if not probe.used:
@@ -85,7 +85,7 @@ class Finders(dspy.Module):
         for agreement in answer.agreements:
             if case := docket.add_statement(agreement, "the model's quote is not in the code"):
                 docket.agree(case, "code verifier", agreement.code)
-        waiting = []
+        waiting: list[Case] = []
         for item in answer.open:
             reason = f"needs the outside source: {item.outside_source}" if item.outside_source else item.reason
             waiting += filter(None, [docket.add_statement(item, reason, item.outside_source)])
@@ -98,7 +98,7 @@ class Finders(dspy.Module):
     def _claim(self, docket: Docket, start: int, **inputs: str) -> list[Lookup]:
         filtering = docket.context.config.of(CodeConfig).salience_filter
         claims = "\n".join(map(_claim_line, docket.cases[start:]))
-        answer = docket.ask(self.claimer, **inputs, claims=claims, anchors=_anchors(docket) if filtering else "")
+        answer = docket.ask(self.claimer, None, **inputs, claims=claims, anchors=_anchors(docket) if filtering else "")
         for settled in answer.settled:
             if (case := docket.named(settled.claim)) and _is_open(case):
                 docket.agree(case, "code claimer", settled.code)
