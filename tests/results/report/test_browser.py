@@ -204,3 +204,64 @@ def test_a_report_without_pages_holds_only_the_quotes(tmp_path):
     assert "seperate" in html
     assert 'id="paper"' not in html
     assert "cross-entropy" not in html
+
+
+def stored_note(folder):
+    return paperaudit.load(folder).findings[0].decision.note
+
+
+@pytest.mark.parametrize("then", ["reload", "second click", "close"])
+def test_a_note_outlasts_what_follows_it(page, tmp_path, then):
+    publish(stored_bundle(findings=(stored_finding(),)), tmp_path)
+    with viewing(tmp_path) as url:
+        page.goto(f"{url}#findings")
+        page.click("[data-verdict=reject]")
+        expect(page.locator(".decide output")).to_have_text("Saved")
+        page.fill("textarea", "Meant so")
+        expect(page.locator(".decide output")).not_to_have_text("Saved")
+        if then == "second click":
+            page.click("[data-verdict=reject]")
+            expect(page.locator(".finding")).to_have_attribute("data-decision", "unsure")
+        elif then == "reload":
+            page.reload()
+            expect(page.locator("textarea")).to_have_value("Meant so")
+        else:
+            page.goto("about:blank")
+        for _ in range(200):
+            if "Meant so" in (tmp_path / "report.md").read_text():
+                break
+            page.wait_for_timeout(50)
+        assert "Meant so" in (tmp_path / "report.md").read_text()
+    assert stored_note(tmp_path) == "Meant so"
+
+
+def test_two_windows_keep_each_others_notes(page, tab, tmp_path):
+    publish(stored_bundle(findings=(stored_finding(),)), tmp_path)
+    with viewing(tmp_path) as url:
+        for window in (page, tab):
+            window.goto(f"{url}#findings")
+        page.fill("textarea", "From the first.")
+        expect(page.locator(".decide output")).to_have_text("Saved")
+        tab.click("[data-verdict=accept]")
+        expect(tab.locator("textarea")).to_have_value("From the first.")
+        for window, text in ((tab, "From the second."), (page, "Changed in the first.")):
+            window.fill("textarea", text)
+            expect(window.locator(".decide output")).to_have_text("Saved")
+        expect(page.locator(".finding")).to_have_attribute("data-decision", "accept")
+    assert stored_note(tmp_path) == "From the second.\n\nChanged in the first."
+
+
+def test_a_slow_contest_neither_blocks_nor_wipes_a_note(page, tmp_path):
+    publish(stored_bundle(findings=(stored_finding(),)), tmp_path)
+    answered = threading.Event()
+    with viewing(tmp_path, lambda *_: answered.wait(30)) as url:
+        page.goto(f"{url}#findings")
+        page.fill("textarea", "A reason.")
+        page.click("[data-contest]")
+        expect(page.locator(".decide output")).to_have_text("Asking the model…")
+        page.fill("textarea", "A reason. And more.")
+        expect(page.locator(".decide output")).to_have_text("Saved")
+        answered.set()
+        expect(page.locator(".decide output")).to_contain_text("Answered")
+        expect(page.locator("textarea")).to_have_value(stored_note(tmp_path))
+    assert stored_note(tmp_path) == "A reason. And more."

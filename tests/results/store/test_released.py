@@ -6,11 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from conferences import run_here
 from studies import cli
 
 import paperaudit
 from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, is_sealed
-from paperaudit.modules.pipeline.record.folder import draw
+from paperaudit.modules.core.records.result import Result
+from paperaudit.modules.pipeline.assemble import assemble
+from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.pipeline.graph import steps_for
+from paperaudit.modules.pipeline.record.folder import current, draw, publish
+from paperaudit.modules.pipeline.request import Request
 
 RELEASES = sorted(folder for folder in (Path(__file__).parent / "released").iterdir() if folder.is_dir())
 SEALED_WITH = "paperaudit:stored-audit"
@@ -54,3 +60,26 @@ def test_approvals_and_runs_keep_their_verdicts(stored, fresh_home, same_user):
     assert sorted(entry["state"] for entry in after) == ["ran", "ran", "ran", "rejected", "waiting"]
     assert within(before, after)
     assert is_sealed(Ledger(stored).decisions(after[0]["id"])[0]) == same_user
+
+
+def test_a_later_audit_without_a_model_keeps_what_was_paid_for_and_run(stored):
+    before, config = current(stored), load_config()
+    request = Request(paper=before.paper.source, config=config, out=stored)
+    results = {
+        step.name: Result(status="skipped" if "model" in step.needs else "ran") for step in steps_for(config.checks)
+    }
+    after = publish(assemble(request, before.paper, before.repo, results), stored).audit
+    paid = [item for item in before.audit.findings if item.source == "model" or item.check == "reproduction"]
+    assert len(paid) > 5
+    assert {(item.id, item.decision) for item in paid} <= {(item.id, item.decision) for item in after.findings}
+    assert (after.plan, after.changes.fixed) == (before.audit.plan, ())
+
+
+def test_a_conference_opens_whole_and_goes_on(tmp_path):
+    folder = Path(shutil.copytree(Path(__file__).parent / "released_conference" / "0.1.0", tmp_path / "venue"))
+    paper = folder / "out/papers/tides"
+    assert within(json.loads((paper / "audit.json").read_bytes()), paperaudit.load(paper).model_dump(mode="json"))
+    run_here(folder / "papers.csv", folder / "out", load_config())
+    findings = pd.read_parquet(folder / "out/findings.parquet").set_index("check")
+    assert (findings.severity["reproduction"], findings.note["writing"]) == ("error", "Quoted from the gauge's manual.")
+    assert [(entry.state, entry.approval.by) for entry in paperaudit.load(paper).plan] == [("ran", "chair")]
