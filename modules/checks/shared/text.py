@@ -51,6 +51,7 @@ def _pieces(paper: Paper, references: bool, sections: Collection[int | None] | N
         if (passage.kind == "reference" and not references) or not (sections is None or passage.section in sections):
             continue
         lead = " " if passage.kind == previous and previous in ("sentence", "caption") else "\n"
+        lead = f"\n{passage.marker} " if passage.marker else "\n" if passage.opens else lead
         if index in supplements:
             page, lead = None, f"\n\n[supplement: {supplements[index]}]\n"
         if passage.place.page not in (page, None):

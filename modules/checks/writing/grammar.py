@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted, prose
 from paperaudit.modules.core.anchors.paper import PaperAnchors
-from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.finding import Edit, Finding
 from paperaudit.modules.core.records.paper import Paper
 
 DOUBLED = Rule("writing", "doubled-word", "error", 0.1)
@@ -39,12 +39,15 @@ def ungrammatical(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     whole = " ".join(text for _, text in passages).lower().replace("-", " ")
     for index, text in passages:
         slips = (*_doubled(text, whole), *_articles(text, following), *_modals(text))
-        for rule, match, observation, suggestion in slips:
+        for rule, match, observation, suggestion, right in slips:
             if not is_quoted(match):
-                yield rule.finding(match[0], observation, suggestion, around(anchors, index, match))
+                quote = around(anchors, index, match)
+                edits = (Edit(at=quote, old=match[0], new=right, sure=True),) if right else ()
+                yield rule.finding(match[0], observation, suggestion, quote).model_copy(update={"edits": edits})
 
 
-Slip = tuple[Rule, re.Match[str], str, str]
+Slip = tuple[Rule, re.Match[str], str, str, str | None]
+"""The last is the right wording, where there is only one."""
 
 
 def _doubled(text: str, whole: str) -> Iterator[Slip]:
@@ -54,7 +57,7 @@ def _doubled(text: str, whole: str) -> Iterator[Slip]:
         sound = word in ("in", "on") and (term or _PARTICLE.search(text, 0, match.start()))
         # A symbol that was lost may have stood between two single words, as in "of x of n".
         if match[0][1:].islower() and not sound and (len(after) > 1 or " " in word):
-            yield DOUBLED, match, f"“{match[1]}” is doubled.", "Delete one."
+            yield DOUBLED, match, f"“{match[1]}” is doubled.", "Delete one.", match[1]
 
 
 def _articles(text: str, following: list[str]) -> Iterator[Slip]:
@@ -62,9 +65,9 @@ def _articles(text: str, following: list[str]) -> Iterator[Slip]:
     for match in _ARTICLE.finditer(text):
         if following.count(match[1]) > 1 and not _NAMES_A_SYMBOL.search(text, 0, match.start()):
             right = f"{'an' if match[0].startswith('a ') else 'a'} {match[1]}"
-            yield GRAMMAR, match, f"“{match[0]}” has the wrong article.", f"Write “{right}”."
+            yield GRAMMAR, match, f"“{match[0]}” has the wrong article.", f"Write “{right}”.", right
 
 
 def _modals(text: str) -> Iterator[Slip]:
     for match in _MODAL.finditer(text):
-        yield GRAMMAR, match, f"“{match[0]}” has the wrong verb form.", "Add “be”, or use the plain verb."
+        yield GRAMMAR, match, f"“{match[0]}” has the wrong verb form.", "Add “be”, or use the plain verb.", None

@@ -21,7 +21,7 @@ class Leftover:
 
 _NAMED = (
     r"\b(?i:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|app(?:endix)?|alg(?:orithm)?|theorem|lemma|line)s?"
-    r"\.?[\s~]?(?:\(\?\?\)|\?\?(?!\?))|Error! (?:Reference source|Bookmark) not \w+"
+    r"\.?[\s~]?(?:\(\?\?\)|\?\?(?!\?))|Error! (?:Reference source|Bookmark) not \w+|\?@\w(?:[\w:.-]*\w)?"
 )
 _BARE = (
     r"(?:\b(?:[Ii]n|[Ss]ee|of|and|from) |^(?=\?\? [a-z]))\?\?(?![?\w])"
@@ -37,7 +37,7 @@ PLACEHOLDER = Leftover(
     Rule("writing", "placeholder", "warning", 0.25),
     re.compile(
         r"(?<![\w#])(?<!# )(?:TODO|FIXME)(?= ?[:(\]]|\.?$)|\[(?:TODO|TBD|CITE|REF)\b|\bPLEASE FILL IN\b"
-        r"|(?i:\blorem ipsum\b|\[citation needed\]|[\[<](?:insert|add) [\w ]{1,40} here[\]>]"
+        r"|(?i:\blorem ipsum\b|\[citation needed\]|[\[<](?:insert|add) (?!table|fig)[\w ]{1,40} here[\]>]"
         r"|\bxx xx xxxx\b|(?<![\w.])xx(?:\.x+)? ?%)"
     ),
     "looks like a placeholder or a note from drafting",

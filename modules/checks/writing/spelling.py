@@ -10,7 +10,8 @@ from pathlib import Path
 from paperaudit.modules.checks.shared.capping import MOST_LISTED
 from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted, prose
 from paperaudit.modules.core.anchors.paper import PaperAnchors
-from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.evidence import PaperEvidence
+from paperaudit.modules.core.records.finding import Edit, Finding
 from paperaudit.modules.core.records.paper import Paper
 
 MISSPELLING = Rule("writing", "misspelling", "error", 0.1)
@@ -49,7 +50,14 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             options = " or ".join(f"“{right}”" for right in used or rights)
             quotes = [around(anchors, index, match) for index, match in wrong[:MOST_LISTED]]
             rule, verb = (MISSPELLING, "is") if word in listed else (NEAR_MISS, "seems to be")
-            yield rule.listing(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
+            finding = rule.listing(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
+            is_sure = rule is MISSPELLING and len(rights) == 1
+            edits = [_edit(around(anchors, index, match), match[0], rights[0]) for index, match in wrong if is_sure]
+            yield finding.model_copy(update={"edits": tuple(edits)})
+
+
+def _edit(at: PaperEvidence, wrong: str, right: str) -> Edit:
+    return Edit(at=at, old=wrong, new=right if wrong.islower() else right[0].upper() + right[1:], sure=True)
 
 
 def _is_foreign(text: str) -> bool:

@@ -34,6 +34,10 @@ class Passage(Record):
     section: int | None = None
     """Index into `Paper.sections`."""
     place: Place = Place()
+    opens: bool = False
+    """Whether it starts a paragraph. A PDF does not say."""
+    marker: str = ""
+    """The bullet or number, if it starts an item of a list: "•", "2."."""
 
 
 class Section(Record):
@@ -148,6 +152,8 @@ class Paper(Record):
     """Text that a reader cannot see, such as white or microscopic print. It stays out of prompts."""
     links: tuple[str, ...] = ()
     """Targets of the paper's hyperlinks."""
+    identifiers: tuple[str, ...] = ()
+    """Words such as `n_estimators`, whose underscore is printed and marks no subscript."""
     supplements: tuple[Supplement, ...] = ()
     """Their text and tables follow the paper's own, as appendices."""
     unread: tuple[Unread, ...] = ()

@@ -41,6 +41,10 @@ LEFT, ABOVE, RULE = (Piece("", mark, 0) for mark in ("left", "above", "rule"))
 """Among a cell's pieces: the cell to the left or above reaches over it, or a rule is drawn above its row."""
 
 
+def identifiers_in(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text) if "_" in word] if "_" in text else []
+
+
 def text_of(pieces: Sequence[Piece]) -> str:
     return _tidy("".join(piece.text for piece in pieces))
 
@@ -69,6 +73,9 @@ class PaperBuilder:
         self.hidden: list[Passage] = []
         self.links: list[str] = []
         self.unread: list[Unread] = []
+        self.marker = ""
+        """The bullet or number of the list item that the next paragraph is."""
+        self._identifiers: dict[str, None] = {}
         self._figures: list[Figure] = []
         self._tables: list[Table] = []
         self._uncaptioned: list[Table] = []
@@ -93,10 +100,18 @@ class PaperBuilder:
                 starts.append(len(text))
                 kept.append(piece)
                 text += part
+        first = len(self.passages)
         for start, end in split_sentences(text):
             covered = range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1))
             bounds = [start, *starts[covered.start + 1 : covered.stop], end]
             self.add([kept[at]._replace(text=text[bounds[n] : bounds[n + 1]]) for n, at in enumerate(covered)], kind)
+        if first < len(self.passages):
+            self.passages[first] = self.passages[first].model_copy(update={"opens": True, "marker": self.marker})
+            self.marker = ""
+
+    def verbatim(self, text: str) -> None:
+        """Text in which an underscore is a character, and no subscript."""
+        self._identifiers |= dict.fromkeys(identifiers_in(text))
 
     def heading(self, pieces: Sequence[Piece], section: Section) -> None:
         self.sections.append(section)
@@ -163,6 +178,7 @@ class PaperBuilder:
             references=tuple(self._references),
             hidden=tuple(self.hidden),
             links=tuple(dict.fromkeys(self.links)),
+            identifiers=tuple(self._identifiers),
             unread=tuple(dict.fromkeys(self.unread)),
         )
 

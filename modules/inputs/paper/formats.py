@@ -28,8 +28,10 @@ class Format(NamedTuple):
 _HERE = "paperaudit.modules.inputs.paper"
 FORMATS = [
     Format("PDF", (".pdf",), f"{_HERE}.pdf.reader:read_pdf", signature=b"%PDF-"),
-    Format("Markdown", (".md", ".markdown", ".qmd", ".rmd"), f"{_HERE}.markdown:read_markdown"),
+    Format("Markdown", (".md", ".markdown"), f"{_HERE}.markdown:read_markdown"),
+    Format("Quarto or R Markdown", (".qmd", ".rmd"), f"{_HERE}.pandoc.quarto:read_quarto", includes=True),
     Format("LaTeX", (".tex", ".ltx"), f"{_HERE}.latex.reader:read_latex", includes=True),
+    Format("Word", (".docx",), f"{_HERE}.pandoc.word:read_word"),
     Format("plain text", (".txt",), f"{_HERE}.markdown:read_markdown", sought=False),
 ]
 

@@ -19,11 +19,12 @@ _TAG = re.compile(
     r"<(/?)(a|b|big|br|center|code|div|em|figcaption|figure|font|h\d|i|img|li|mark|p|small|span|strong|sub|sup|u|ul|details|summary|table|thead|tbody|caption)\b",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(
+INVISIBLE = re.compile(
     r"display:\s*none|visibility:\s*hidden|(?<![\w-])color[:=][\s\"']*(?:white|#fff(?:fff)?\b)|\shidden[\s>]"
     r"|font-size:\s*(?:0|(?:[012]|[012]?\.\d+)(?:px|pt)|0?\.[01]\d*r?em)\s*[;\"']",
     re.IGNORECASE,
 )
+_PANDOC_SCRIPT = re.compile(r"~(?<![\s~]~)([\w,.+−-]{1,12})~(?![~\d])")
 _SCRIPTS = {"sup": "^", "sub": "_"}
 
 
@@ -34,6 +35,7 @@ def parser() -> MarkdownIt:
     markdown.block.ruler.before("fence", "maths", _display_maths, {"alt": ["paragraph"]})
     markdown.block.ruler.disable("code")
     markdown.inline.ruler.before("escape", "maths", _inline_maths)
+    markdown.inline.ruler.before("escape", "subscript", _subscript)
     return markdown
 
 
@@ -61,6 +63,22 @@ def _inline_maths(state: StateInline, silent: bool) -> bool:
     return match is not None
 
 
+def _subscript(state: StateInline, silent: bool) -> bool:
+    """Pandoc's `t~42~`. A range such as 10~20 and the "about" of ~5 stay as they are."""
+    match = _PANDOC_SCRIPT.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        state.push("subscript", "", 0).content = match[1]
+    state.pos = match.end() if match else state.pos
+    return match is not None
+
+
+def scripted(mark: str, text: str) -> str:
+    """Raised with `^` or lowered with `_`, in the notation of all readers."""
+    inner = text.strip()
+    script = mark + (inner if re.fullmatch(r"[-−+]?\w+|.", inner) else f"({inner})")
+    return text.replace(inner, script) if inner else text
+
+
 class Inline:
     """Turns the text of a block into pieces. Links and hidden text go to the builder."""
 
@@ -82,7 +100,7 @@ class Inline:
             tag = _TAG.match(token.content) if token.type == "html_inline" else None
             if token.tag == "strong" or (tag and tag[2].lower() in ("b", "strong")):
                 bold += token.nesting or (-1 if tag and tag[1] else 1)
-            elif tag and not hiding and tag[2] != "img" and _INVISIBLE.search(token.content):
+            elif tag and not hiding and tag[2] != "img" and INVISIBLE.search(token.content):
                 hiding = tag[2]
             elif tag and tag[1] and tag[2] == hiding:
                 hiding = ""
@@ -98,7 +116,10 @@ class Inline:
             if token.type == "code_inline" and before[-1:].isalnum() and after[:1].isalnum():
                 yield token, token.markup + token.content + token.markup  # a converter's garbled symbols, not code
             elif token.type in ("text", "code_inline"):
+                self._paper.verbatim(token.content)
                 yield token, token.content
+            elif token.type == "subscript":
+                yield token, scripted("_", token.content)
             elif token.type == "maths":
                 yield token, self.maths(token.content)
             elif token.type == "html_inline":

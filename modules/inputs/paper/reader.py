@@ -15,7 +15,7 @@ from paperaudit.modules.inputs.fetch.download import download, is_web_address, p
 from paperaudit.modules.inputs.paper.formats import FORMATS, format_of, paper_suffixes
 from paperaudit.modules.inputs.paper.supplements import is_supplement, joined, with_unread
 
-_OFFICE = (".docx", ".doc", ".odt", ".pages", ".rtf")
+_OFFICE = (".doc", ".odt", ".pages", ".rtf")
 _LANDING_PAGES = {
     r"^(https?://(?:www\.|export\.)?arxiv\.org)/abs/": r"\1/pdf/",
     r"^(https?://openreview\.net)/forum\?": r"\1/pdf?",
@@ -112,7 +112,7 @@ def _read_file(path: Path, shown: str, limits: Limits) -> Paper:
     if form:
         return form.read(path, limits)
     if suffix in _OFFICE:
-        raise InputError(f"{shown} is a word processor's file. Export it as a PDF.")
+        raise InputError(f"{shown} is a word processor's file. Save it as .docx or as a PDF.")
     if is_archive(path):
         return _read_folder(unpack(path, limits, shown), shown, limits)
     raise InputError(f"{shown} is in no format that can be read. {_accepted()}")

@@ -30,7 +30,7 @@ def joined(paper: Paper, supplement: Paper, name: str) -> Paper:
     def moved(passage: Passage) -> Passage:
         section = opening if passage.section is None else opening + 1 + passage.section
         kind = "heading" if passage.kind == "title" else passage.kind
-        return Passage(text=passage.text, kind=kind, section=section, place=_within(passage.place, name))
+        return passage.model_copy(update={"kind": kind, "section": section, "place": _within(passage.place, name)})
 
     sections = [Section(title=f"Supplement: {PurePosixPath(name).name}"), *supplement.sections]
     record = Supplement(path=name, format=supplement.format, digest=supplement.digest, passage=first)
@@ -43,6 +43,7 @@ def joined(paper: Paper, supplement: Paper, name: str) -> Paper:
         "uncaptioned": (_shifted(table, first) for table in supplement.uncaptioned),
         "equations": (item.model_copy(update={"passage": first + item.passage}) for item in supplement.equations),
         "links": supplement.links,
+        "identifiers": supplement.identifiers,
         "unread": (Unread(part=f"{name}: {item.part}", reason=item.reason) for item in supplement.unread),
         "supplements": [record],
     }

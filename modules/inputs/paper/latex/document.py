@@ -115,6 +115,7 @@ class Document(Floats):
         self.walk(body_of(group), style)
         self._in_enumeration, self.numbering.counts["item"] = outer
         self.end_paragraph()
+        self.paper.marker = ""
 
     def _named_section(self, title: str, at: Token) -> None:
         self.end_paragraph()
@@ -163,7 +164,10 @@ class Document(Floats):
         self.end_paragraph()
         if self._in_enumeration:
             self.current = Target("Item", self.numbering.step("item"))
-        self.walk(cursor.optional() or [], style)
+        label = cursor.optional()
+        if not self.depth and label is None:
+            self.paper.marker = f"{self.current.number}." if self._in_enumeration else "•"
+        self.walk(label or [], style)
         self.put(" ", token, style)
 
     def _step(self, token: Token, cursor: Cursor, style: Style) -> None:

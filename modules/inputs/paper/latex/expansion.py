@@ -16,6 +16,7 @@ _TOKEN_COST = 20
 _TAKES_ARGUMENTS = re.compile(
     r"\\if(?:f|thenelse|toggle|bool(?:expr)?|def|undef|cs(?:un)?def|str\w+|blank|num\w+|def(?!ined)\w+)"
 )
+_SWITCH = re.compile(r"\\(?:(?:new|provide|(?P<set>set))(?:boolean|bool|toggle)|(?:bool|toggle)(?P<to>true|false))")
 _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\@@input")
 
 
@@ -46,7 +47,7 @@ class Expander:
                 self._apply(token.text, token)
             elif token.text in ("\\begin", "\\end"):
                 tokens += self._environment(token)
-            elif not (self._macros.define(token) or self._condition(token) or self._file(token)):
+            elif not (self._macros.define(token) or self._choice(token) or self._condition(token) or self._file(token)):
                 tokens.append(token)
         return tokens
 
@@ -85,6 +86,36 @@ class Expander:
                 return []
             self._in_document = True
         return [token._replace(literal=name)]
+
+    def _choice(self, token: Token) -> bool:
+        """The switches and tests of ifthen and etoolbox, whose branches are arguments."""
+        name, stream = token.text, self._stream
+        if declared := _SWITCH.fullmatch(name):
+            flag = f"\\if{self._argument_text()}"
+            if declared["set"]:
+                self._flags[flag] = self._argument_text().lower() == "true"
+            elif declared["to"] or flag not in self._flags:
+                self._flags[flag] = declared["to"] == "true"
+        elif name in ("\\ifthenelse", "\\iftoggle", "\\ifbool", "\\nottoggle", "\\notbool"):
+            test = self._argument_text()
+            test = test if name == "\\ifthenelse" else f"\\boolean{{{test}}}"
+            holds = self._is_true(f"\\not{test}" if name.startswith("\\not") else test)
+            branches = stream.argument(), stream.argument()
+            stream.push(branches[not holds])
+        else:
+            return False
+        return True
+
+    def _is_true(self, test: str) -> bool:
+        """A test that cannot be decided here is taken to hold."""
+        rest = re.sub(r"^\\(?:not|NOT)\s*", "", test)
+        if switch := re.fullmatch(r"\\boolean\s*\{(\w+)\}", rest):
+            holds = self._flags.get(f"\\if{switch[1]}", rest == test)
+        elif sides := re.fullmatch(r"\\equal\s*\{([^{}]*)\}\s*\{([^{}]*)\}|(\d+)\s*=\s*(\d+)", rest):
+            holds = (sides[1], sides[3]) == (sides[2], sides[4])
+        else:
+            return True
+        return holds == (rest == test)
 
     def _condition(self, token: Token) -> bool:
         name = token.text

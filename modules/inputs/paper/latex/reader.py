@@ -14,6 +14,7 @@ from paperaudit.modules.inputs.paper.latex.document import Document
 from paperaudit.modules.inputs.paper.latex.expansion import Expander
 from paperaudit.modules.inputs.paper.latex.numbering import Target
 from paperaudit.modules.inputs.paper.latex.project import Project
+from paperaudit.modules.inputs.paper.latex.tokens import Token
 from paperaudit.modules.inputs.paper.latex.tree import Node, nest
 
 
@@ -32,7 +33,14 @@ def read_latex(main: Path, limits: Limits, root: Path | None = None) -> Paper:
     except RecursionError as error:
         raise InputError(f"{main} nests its commands too deeply. Give the PDF.") from error
     final.paper.links = final.links
+    final.paper.verbatim("".join(_literally(token) for token in tokens))
     return final.paper.build(main, "latex", digest(*(part for item in project.texts.items() for part in item)))
+
+
+def _literally(token: Token) -> str:
+    if token.text in ("\\_", "\\textunderscore"):
+        return "_"
+    return f" {token.literal} " if token.text[0] in "\\_" else token.text
 
 
 def _typeset(

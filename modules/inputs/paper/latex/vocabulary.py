@@ -75,6 +75,8 @@ SILENT_IN_MATHS = commands(
 )
 _SYMBOLS = {
     "bmod": "mod",
+    "lbrack": "[",
+    "rbrack": "]",
     **{character: character for character in "%&#_${}"},
     **dict.fromkeys(
         [" ", ",", ";", ":", "quad", "qquad", "newline", "newblock", "hfill", "space", "enspace", "thinspace"], " "

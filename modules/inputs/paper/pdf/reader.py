@@ -7,6 +7,7 @@ from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.paper import Page, Paper, Passage, Place
 from paperaudit.modules.core.text import MB
+from paperaudit.modules.inputs.paper.builder import identifiers_in
 from paperaudit.modules.inputs.paper.headings import assign_parts
 from paperaudit.modules.inputs.paper.pdf.boxes import rounded
 from paperaudit.modules.inputs.paper.pdf.document import opened, web_links
@@ -52,6 +53,7 @@ def read_pdf(path: Path, limits: Limits) -> Paper:
         references=tuple(assembly.references),
         pages=tuple(formats),
         hidden=tuple(passage for sheet in sheets for passage in _hidden(sheet)),
+        identifiers=tuple(dict.fromkeys(identifiers_in(" ".join(run.text for sheet in sheets for run in sheet.runs)))),
         links=tuple(dict.fromkeys(links)),
     )
 

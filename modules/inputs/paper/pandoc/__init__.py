@@ -1,0 +1,1 @@
+"""What Pandoc reads for us: Word, Quarto, R Markdown and its own Markdown."""
