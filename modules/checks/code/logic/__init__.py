@@ -1,1 +1,1 @@
-"""Two-way paper-code detection: verification, negotiation and salience filtering."""
+"""Two-way paper-code detection: the finders, the hearing and its outcome."""

@@ -90,7 +90,8 @@ class Docket:
             case.type, case.match, case.impact = finding.type or "conflict", "mismatch", finding.impact
             case.code = [item for item in finding.evidence if isinstance(item, CodeEvidence)]
             case.fix, case.by_rule = finding.suggestion, finding
-        rows = [row for row in rules.settings if unconfirmed and row.match == "unchecked" and row.used and row.code]
+        rows = [row for row in rules.settings if unconfirmed and row.match == "unchecked" and row.code]
+        rows = [row for row in rows if row.used not in ("", row.stated)]
         for row in rows[:_MOST_UNCONFIRMED]:
             text = f"The paper gives {row.name}{row.scope and f' ({row.scope})'} as {row.stated}"
             case = self._add("s", f"{text}, and the code has {row.used}.", text=f"{text}.", evidence=(row.paper,))

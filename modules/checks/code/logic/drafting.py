@@ -6,7 +6,9 @@ from paperaudit.modules.checks.code.logic.case import Case, as_context
 from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
 from paperaudit.modules.core.records.finding import Finding, Turn
 
-_UNHEARD, _A_RANK = 0.45, 0.005
+WEIGHTS = {"results": (0.5, 0.95), "reimplementation": (0.2, 0.5), "presentation": (0.05, 0.2)}
+"""The least and the most for each impact."""
+_A_RANK = 0.005
 _MOST_EVIDENCE = 10
 
 
@@ -15,6 +17,7 @@ def draft(case: Case, rank: int = 0) -> Finding:
     assert case.type is not None, "only a case that differs makes a finding"
     if case.by_rule:
         return case.by_rule.model_copy(update={"claims": (case.claim.id,), "trace": (*case.by_rule.trace, *case.trace)})
+    low, high = WEIGHTS[case.impact]
     absent = case.type == "code_omission"
     # Lines near an absence accuse nothing.
     code = [as_context(item) for item in case.code] if absent else case.code
@@ -28,7 +31,7 @@ def draft(case: Case, rank: int = 0) -> Finding:
         suggestion=case.fix or "Change the paper or the code so that they agree.",
         evidence=(*case.paper, *code),
         impact=case.impact,
-        weight=max(round(_UNHEARD - rank * _A_RANK, 3), _A_RANK),
+        weight=round(max(high - (rank + 1) * _A_RANK, low), 3),
         claims=(case.claim.id,),
         trace=(*case.trace, *([Turn(speaker="search", text=case.search)] if absent else [])),
     )

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from paperaudit.modules.checks.code.logic.case import Case
 from paperaudit.modules.checks.code.logic.docket import Docket
-from paperaudit.modules.checks.code.logic.drafting import draft, joined, without_repeats
+from paperaudit.modules.checks.code.logic.drafting import WEIGHTS, draft, joined, without_repeats
 from paperaudit.modules.checks.code.roles.adjudicator import Ruling
 from paperaudit.modules.core.records.claim import Negotiation
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.result import Result
 
 _LIKELY = 0.85
-_WEIGHTS = {"results": (0.5, 0.95), "reimplementation": (0.2, 0.5), "presentation": (0.05, 0.2)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,7 @@ def _apply(docket: Docket, ruled: Ruled, foreign: bool) -> Finding | None:
     impact = "reimplementation" if foreign and impact == "results" else impact
     certain = ruling.verdict == "certain"
     sure = certain and not (ruled.disputed or ruling.default_only or foreign) and impact != "presentation"
-    low, high = _WEIGHTS[impact]
+    low, high = WEIGHTS[impact]
     share = min(max(ruling.priority, 0), 100) / 100 * (1 if certain else _LIKELY)
     return finding.model_copy(
         update={
