@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from paperaudit.modules.checks.base import CLAIMS, Step
-from paperaudit.modules.checks.registry import check_named, shipped_checks
+from paperaudit.modules.checks.base import Step
+from paperaudit.modules.checks.registry import check_named
 from paperaudit.modules.checks.shared.capping import capped
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.records.audit import Audit, CheckStatus, CodeSummary, PaperSummary, Usage
@@ -17,6 +17,7 @@ from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Call, Result, Status
 from paperaudit.modules.core.release import VERSION
+from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.earlier import carried
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.merge import merge_findings
@@ -26,7 +27,6 @@ from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.step import DONE
 from paperaudit.modules.results.triage.ignore import apply_ignores
 
-_HELPERS = (CLAIMS.partition(".")[0],)
 _REMEMBERED = {"reproduction", "ignore"}
 
 
@@ -54,7 +54,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, fresh: Mapping[s
         paper=_paper_summary(paper),
         code=repo and _code_summary(repo, request.subfolder),
         checks=checks,
-        not_selected=tuple(name for name in shipped_checks() if name not in (*whole.checks, *_HELPERS)),
+        not_selected=tuple(name for name in load_config().checks if name not in whole.checks),
         findings=tuple(shown),
         ignored=tuple(finding for finding in findings if finding not in shown),
         appendix=tuple(apply_ignores(merge_findings(slight, findings), request.config.ignore, folders)),

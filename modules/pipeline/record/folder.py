@@ -72,7 +72,8 @@ def publish(bundle: Bundle, out: Path, limits: Limits | None = None) -> Bundle:
 
 def draw(out: Path, config: ReproductionConfig | None = None) -> Bundle:
     """Every view, from the facts. Any thread or process may call it at any time. `config` replaces the audit's."""
-    last_stored(out)
+    if not (out / facts.AUDITS).is_dir():
+        last_stored(out)  # a mistyped folder is not created
     with facts.locked(out):
         return _draw(out, _taken_over(out) or last_stored(out), config)
 

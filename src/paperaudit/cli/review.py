@@ -40,7 +40,9 @@ def view(
 
         ask = partial(contest, folder, config)
     options.show_progress()
-    draw(folder)
+    current(folder)
+    with suppress(OSError):  # a folder that cannot be written to can still be read
+        draw(folder)
     viewer = Viewer(folder, current, draw, ask, by)
     server = Loopback(port, viewer.answer)
     for ending in (signal.SIGTERM, signal.SIGHUP):

@@ -1,6 +1,5 @@
 """A PDF's pages as pictures, each with its words and where they stand."""
 
-import base64
 import gzip
 from collections.abc import Iterable
 from itertools import groupby
@@ -13,12 +12,14 @@ from paperaudit.modules.inputs.paper.pdf.document import opened, text_page
 
 _PICTURE_BYTES = 6_000_000
 _MOST_PER_PAGE = 300_000
+_LEAST_PER_PAGE = 130_000
+"""The outlines of a page of text fit. Pixels would be no smaller, and take ten times as long."""
 _JPEG_WIDTHS = (1300, 1000, 800, 600)
 
 
 def drawn_pages(path: Path, indexes: Iterable[int]) -> list[dict[str, Any]]:
     with opened(path) as document:
-        room = min(_MOST_PER_PAGE, _PICTURE_BYTES // max(len(document), 1))
+        room = min(_MOST_PER_PAGE, max(_LEAST_PER_PAGE, _PICTURE_BYTES // max(len(document), 1)))
         return [{"number": index + 1, **_drawn(document[index], room)} for index in indexes]
 
 
@@ -29,7 +30,7 @@ def _drawn(page: pymupdf.Page, room: int) -> dict[str, Any]:
         "width": page.rect.width,
         "height": page.rect.height,
         "media_type": media_type,
-        "picture": base64.b64encode(picture).decode(),
+        "picture": picture,
         "lines": [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])],
     }
 

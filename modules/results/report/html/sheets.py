@@ -1,6 +1,7 @@
 """A PDF's pages as the report shows them. They are drawn once, and kept in the audit's folder."""
 
-import gzip
+import base64
+import io
 import json
 import logging
 import zlib
@@ -9,8 +10,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from markupsafe import Markup, escape
+from pydantic import Field
 
 from paperaudit.modules.core.atomic import write_atomic
 from paperaudit.modules.core.records.base import Box, Record, digest
@@ -22,6 +25,7 @@ from paperaudit.modules.results.store.facts import PAGES
 Word = tuple[Box, str]
 Call = Callable[..., Any]
 _AT_ONCE = 20
+_INDEX = "sheets.json"
 _log = logging.getLogger(__name__)
 
 
@@ -30,8 +34,8 @@ class Sheet(Record):
     width: float
     height: float
     media_type: str
-    picture: str
-    """Gzipped, in base64."""
+    picture: bytes = Field(default=b"", exclude=True)
+    """Gzipped."""
     rows: tuple[tuple[float, float, float, float, str], ...]
     """For each level line of print: its left end, baseline, font size, length and text."""
     words: str
@@ -51,6 +55,10 @@ class Sheet(Record):
     @cached_property
     def lines(self) -> list[list[Word]]:
         return [[(tuple(box), text) for box, text in line] for line in json.loads(self.words)]
+
+    @property
+    def encoded(self) -> Markup:
+        return Markup(base64.b64encode(self.picture).decode())
 
     @property
     def selectable(self) -> Markup:
@@ -73,20 +81,21 @@ def kept_sheets(paper: Paper, out: Path, call: Call | None = None) -> list[Sheet
     path = Path(paper.source)
     count = len(paper.pages) if paper.format == "pdf" else 0
     for first in range(0, count, _AT_ONCE):
-        file, numbers = out / PAGES / f"{_name(paper)}-{first}.json.gz", range(first, min(first + _AT_ONCE, count))
+        file, numbers = out / PAGES / f"{_name(paper)}-{first}.zip", range(first, min(first + _AT_ONCE, count))
         if not (batch := _read(file)):
             if count > _AT_ONCE:
                 _log.info("Drawing pages %d to %d of %d.", first + 1, numbers.stop, count)
             if not (path.is_file() and paper.is_read_from(path.read_bytes())):
                 return []
             batch = call(_draw, path, numbers) if call else _draw(path, numbers)
-            write_atomic(file, gzip.compress(_Batch(sheets=batch).model_dump_json().encode(), 1, mtime=0))
+            with suppress(PermissionError):
+                write_atomic(file, _packed(batch))
         sheets += batch
     return sheets
 
 
 def forget_other_sheets(paper: Paper, out: Path) -> None:
-    for file in (out / PAGES).glob("*.json.gz"):
+    for file in (out / PAGES).glob("*.zip"):
         if not file.name.startswith(_name(paper)):
             file.unlink(missing_ok=True)
 
@@ -95,9 +104,18 @@ def _name(paper: Paper) -> str:
     return digest(paper.digest)[:16]
 
 
+def _packed(sheets: tuple[Sheet, ...]) -> bytes:
+    with ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(_INDEX, _Batch(sheets=sheets).model_dump_json(), ZIP_DEFLATED)
+        for sheet in sheets:
+            archive.writestr(str(sheet.number), sheet.picture)
+    return content.getvalue()
+
+
 def _read(file: Path) -> tuple[Sheet, ...]:
-    with suppress(OSError, EOFError, ValueError, zlib.error):
-        return _Batch.model_validate_json(gzip.decompress(file.read_bytes())).sheets
+    with suppress(OSError, BadZipFile, KeyError, ValueError, zlib.error), ZipFile(file) as archive:
+        sheets = _Batch.model_validate_json(archive.read(_INDEX)).sheets
+        return tuple(sheet.model_copy(update={"picture": archive.read(str(sheet.number))}) for sheet in sheets)
     return ()
 
 

@@ -100,9 +100,14 @@ const isUnsaved = (note) => note.value !== note.defaultValue;
 
 async function send(card, fields) {
   const note = one("textarea", card);
+  const status = one("output", card);
   const typed = note.value;
   if (isUnsaved(note)) Object.assign(fields, { note: typed, seen: note.defaultValue });
-  const saved = Object.keys(fields).length && await post(card, "decide", fields);
+  if (!Object.keys(fields).length) {
+    if (status.value === "Saving…") status.value = "Saved";
+    return;
+  }
+  const saved = await post(card, "decide", fields);
   if (!saved) return;
   // The reply may hold what was written in another window. If typing has gone on, the next save joins the two.
   const latest = note.value;
@@ -112,7 +117,7 @@ async function send(card, fields) {
   const state = one(".state", card);
   card.dataset.decision = state.dataset.state = state.textContent = saved.verdict;
   all("[data-verdict]", card).forEach((button) => button.setAttribute("aria-pressed", button.dataset.verdict === saved.verdict));
-  one("output", card).value = isUnsaved(note) ? "Saving…" : "Saved";
+  status.value = isUnsaved(note) ? "Saving…" : "Saved";
 }
 
 // Saves go out one at a time, so that the last one made is the one that is kept.
@@ -181,25 +186,23 @@ for (const choice of filters) {
   new Set(values.filter(Boolean)).forEach((value) => choice.add(new Option(value)));
   choice.hidden = choice.length === 1;
 }
+// A reload may be answered before the leaving page's last save arrives, so the tab remembers that note too.
+const keyOf = (card) => location.pathname + card.dataset.id;
+addEventListener("pagehide", () => unsavedCards().forEach((card) => {
+  const note = one("textarea", card);
+  send(card, {});
+  sessionStorage.setItem(keyOf(card), JSON.stringify([note.defaultValue, note.value]));
+}));
 for (const note of all(".decide textarea")) {
   const card = note.closest(".finding");
   let pause;
   note.addEventListener("input", () => {
     one("output", card).value = "Saving…";
     clearTimeout(pause);
-    pause = setTimeout(() => save(card).then(() => isUnsaved(note) || one("output", card).value !== "Saving…" || (one("output", card).value = "Saved")), 800);
+    pause = setTimeout(() => save(card), 800);
   });
-}
-addEventListener("pagehide", () => unsavedCards().forEach((card) => send(card, {})));
-// The page that a reload brings may be drawn before that last request has arrived, so the tab remembers it too.
-addEventListener("pagehide", () => unsavedCards().forEach((card) => {
-  const note = one("textarea", card);
-  sessionStorage.setItem(location.pathname + card.dataset.id, JSON.stringify([note.defaultValue, note.value]));
-}));
-for (const note of all(".decide textarea")) {
-  const card = note.closest(".finding");
-  const [seen, typed] = JSON.parse(sessionStorage.getItem(location.pathname + card.dataset.id)) ?? [];
-  sessionStorage.removeItem(location.pathname + card.dataset.id);
+  const [seen, typed] = JSON.parse(sessionStorage.getItem(keyOf(card))) ?? [];
+  sessionStorage.removeItem(keyOf(card));
   if (note.defaultValue === seen) {
     note.value = typed;
     save(card);
