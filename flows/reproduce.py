@@ -115,7 +115,9 @@ def _as_code(lines: Iterable[str]) -> str:
 def _final_state(entry: PlanEntry) -> State[Any]:
     if entry.state == "ran":
         verdict = entry.outcome.verdict if entry.outcome else None
-        return Completed(name={"pass": "Passed", None: "Ran"}.get(verdict, "Differs"), message=entry.reason)
+        return Completed(
+            name={"pass": "Passed", "qualified": "Ran", None: "Ran"}.get(verdict, "Differs"), message=entry.reason
+        )
     if entry.state == "could_not_run":
         return Failed(name="CouldNotRun", message=entry.reason)
     return Cancelled(name=entry.state.title().replace("_", ""), message=entry.reason)

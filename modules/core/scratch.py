@@ -17,16 +17,16 @@ _PREFIX = "paperaudit-scratch-"
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """Empty and private, by default under TMPDIR."""
     parent = (parent or Path(tempfile.gettempdir())).resolve()
-    sweep(parent.glob(_PREFIX + "[0-9a-f]" * 16), _remove)
+    sweep(parent.glob(_PREFIX + "[0-9a-f]" * 16), remove_folder)
     folder = parent / f"{_PREFIX}{secrets.token_hex(8)}"
     with held(folder, partial(folder.mkdir, mode=0o700)):
         try:
             yield folder
         finally:
-            _remove(folder)
+            remove_folder(folder)
 
 
-def _remove(folder: Path) -> None:
+def remove_folder(folder: Path) -> None:
     """These follow no link, and cope with folders of any depth and mode."""
     subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True, check=False)
     subprocess.run(["rm", "-rf", folder], capture_output=True, check=False)

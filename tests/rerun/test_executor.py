@@ -13,7 +13,7 @@ from paperaudit.modules.rerun.running import sandbox
 from paperaudit.modules.rerun.running.executor import execute
 from paperaudit.modules.results.store.folder import load_audit
 
-PATCH = '--- a/run.py\n+++ b/run.py\n@@ -1 +1 @@\n-raise SystemExit("broken")\n+print("test accuracy: 70.0")'
+PATCH = '--- a/run.py\n+++ b/run.py\n@@ -1 +1 @@\n-raise SystemExit("broken")\n+print("test accuracy:", 140 / 2)'
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def with_model(study, server):
 
 
 def test_a_wrong_number_joins_the_audit_with_its_log_line(tmp_path):
-    study = make_study(tmp_path, r'print("10%\r\x1b[32m20%\x1b[0m\ntest accuracy: 0.702")')
+    study = make_study(tmp_path, r'print("10%\r\x1b[32m20%\x1b[0m\ntest accuracy:", 351 / 500)')
     entry = approve_and_run(study)
     (finding,) = load_audit(study.out).findings
     assert (finding.check, finding.severity, entry.outcome.comparisons[0].measured) == ("reproduction", "error", 70.2)
@@ -69,12 +69,12 @@ def test_only_what_the_commands_wrote_is_a_result(tmp_path):
     }
     study = make_study(tmp_path, "pass", entry, files={"r.txt": "test accuracy: 91.5"})
     assert [item.measured for item in approve_and_run(study).outcome.comparisons] == [None, None]
-    (tmp_path / "code/run.py").write_text("open('r.txt', 'w').write('test accuracy: 91.49')")
+    (tmp_path / "code/run.py").write_text("open('r.txt', 'w').write(f'test accuracy: {9149 * 5 / 500}')")
     assert [item.measured for item in approve_and_run(study).outcome.comparisons] == [91.49, None]
 
 
 def test_a_corrected_label_needs_no_new_run(tmp_path):
-    study = make_study(tmp_path, 'print("top-1 = 91.5")')
+    study = make_study(tmp_path, 'print("top-1 =", 183 / 2)')
     assert approve_and_run(study).outcome.verdict is None
     edit_plan(study.out, targets=[TARGET | {"label": "top-1"}])
     assert study.entry("run").outcome.verdict == "pass"
@@ -128,7 +128,7 @@ def test_a_failing_model_loses_no_run(tmp_path):
 
 @pytest.mark.parametrize(("number", "measured"), [("88.0", 88.0), ("91.5", None)])
 def test_the_result_reader_can_only_point(tmp_path, number, measured):
-    study = make_study(tmp_path, SCRIPT.replace("test accuracy", "held-out").replace("91.5", "88.0"))
+    study = make_study(tmp_path, SCRIPT.replace("test accuracy", "held-out").replace("183", "176"))
     with ChatServer(in_turn({"found": [{"target": 1, "file": "(log)", "line": 1, "number": number}]})) as server:
         (comparison,) = approve_and_run(with_model(study, server)).outcome.comparisons
     assert (comparison.measured, comparison.verdict) == (measured, measured and "warning")

@@ -1,7 +1,7 @@
 """A small project that is edited and audited again. Its model and its runs are stand-ins, which test wiring only."""
 
 from paperaudit.modules.checks.base import CLAIMS
-from paperaudit.modules.checks.reproduction.deciding.ledger import Run
+from paperaudit.modules.checks.reproduction.comparing.run import Run
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.plan import PlanEntry, Target
 from paperaudit.modules.core.records.result import Result

@@ -15,7 +15,7 @@ from paperaudit.modules.rerun.running.executor import execute
 from paperaudit.modules.rerun.running.sandbox import why_no_sandbox
 
 SENTENCE = "Our model reaches a test accuracy of 91.5% on the benchmark."
-SCRIPT = 'print(f"test accuracy: {91.5}")\n'
+SCRIPT = 'print(f"test accuracy: {183 / 2}")\n'
 TARGET = {"name": "test accuracy", "quote": SENTENCE, "value": "91.5", "label": "test accuracy"}
 
 

@@ -34,5 +34,5 @@ CHECK = Check(
     ),
     options=(ReproductionConfig,),
     topics=lambda rule: ("runs",),
-    roles=("planner", "repairer", "result_reader"),
+    roles=("planner", "explorer", "repairer", "result_reader"),
 )

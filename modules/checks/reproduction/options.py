@@ -28,5 +28,8 @@ class ReproductionConfig(Options):
     approval_days: Span = 14
     """After this an unused approval, or an unanswered form, expires."""
     repairs: NonNegativeInt = 2
+    turns: PositiveInt = 10
+    tokens: Count = 400_000
+    """The explorer's answers and tokens in one run."""
     tolerance: Annotated[float, Field(ge=0, le=1)] = 0.01
     """The relative difference that passes where the paper gives no variance."""

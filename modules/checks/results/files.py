@@ -1,8 +1,10 @@
 """The files of a repository that may hold its results."""
 
+import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from paperaudit.modules.checks.shared.matching.outputs import Datum, data_of
@@ -15,13 +17,16 @@ _TABLES = dict.fromkeys(("csv", "tsv", "txt", "json", "jsonl", "log", "out", "ro
 _LARGEST = _TABLES | dict.fromkeys(("ipynb", "html"), 10 * MB)
 """By suffix. A larger table is data, and a report is mostly pictures."""
 _TYPED = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|change|news|requirements|contributing)[^/]*$|(?:^|/)\.")
-_TELLING = re.compile(r"(?i)result|table|\btabs?\b|output|summar|report|metric|score|eval|analy|\.ipynb$|\.html$")
-_DECIMAL = re.compile(r"(?<![\d.])\d{0,9}\.\d{1,20}(?:e-?\d\d?)?")
+_TELLING = re.compile(r"(?i)result|table|log|\btabs?\b|output|summar|report|metric|score|eval|analy|\.ipynb$|\.html$")
+_DOCUMENT = re.compile(r"\\(?:section|documentclass|begin\{frame)")
+_DECIMAL = re.compile(r"\d{0,9}\.\d{1,20}(?:e-?\d\d?)?")
 _PICTURE_OR_SCRIPT = 2_000
 """A line that is longer."""
-_MOST_FILES = 500
-_MOST_BYTES = 40 * MB
-_MOST_NUMBERS = 40_000
+_MOST_IN_A_TABLE = 2_000
+_MOST_CHARACTERS = 4 * MB
+_COST_OF_A_FILE = 5_000
+_LARGEST_UNTELLING = 20_000
+_MOST_NUMBERS = 10_000
 _QUOTED_SENTENCES = 5
 
 
@@ -41,34 +46,43 @@ class ResultFiles:
         self._phrases = {
             phrase[0] for passage in paper.passages if (phrase := re.search(r"(?:\b[a-z]+ ){6}", passage.text))
         }
-        room = _MOST_BYTES
-        for index, (path, size) in enumerate(_candidates(repo)):
-            if index >= _MOST_FILES or size > room or len(self.data) > _MOST_NUMBERS:
-                self.unread += 1
+        self._room = _MOST_CHARACTERS
+        read = [(*self._read(Path(repo.root, path)), path) for path in _candidates(repo)]
+        for share, text, path in sorted(read, key=lambda found: -found[0]):
+            if share and len(self.data) < _MOST_NUMBERS:
+                self.texts[path] = text
+                self.data += islice(data_of(path, text), _MOST_NUMBERS)
             else:
-                room -= size
-                self._read(path, read_text(Path(repo.root, path)))
+                self.unread += bool(share)
 
-    def _read(self, path: str, text: str) -> None:
-        short = "\n".join(line for line in text.split("\n") if len(line) < _PICTURE_OR_SCRIPT)
-        values = sorted(map(float, set(_DECIMAL.findall(text if path.endswith(".json") else short))))
-        if not any(bisect_left(values, low) < bisect_right(values, high) for low, high in self._spans):
-            return
+    def _read(self, file: Path) -> tuple[float, str]:
+        """The share of its decimals that the paper may give too, and its text if there is any."""
+        if self._room <= 0:
+            self.unread += 1
+            return 0, ""
+        text, suffix = read_text(file), file.suffix.lower()
+        lines = (line for line in text.split("\n") if len(line) < _PICTURE_OR_SCRIPT or suffix == ".json")
+        short = "\n".join(lines)
+        self._room -= len(short) + _COST_OF_A_FILE
+        values = sorted(map(float, set(_DECIMAL.findall(short))))
+        hits = sum(bisect_left(values, low) < bisect_right(values, high) for low, high in self._spans) if values else 0
+        is_data = len(values) > _MOST_IN_A_TABLE and suffix not in (".ipynb", ".html")
         # A draft of the paper repeats its numbers, and is no source for them.
-        if path.lower().endswith((".tex", ".md", ".txt", ".html")) and self._is_draft(short):
-            return
-        self.texts[path] = text
-        self.data += data_of(path, text)
+        if not hits or is_data or (suffix in (".tex", ".md", ".txt", ".html") and self._is_draft(short)):
+            return 0, ""
+        return hits / len(values), text
 
     def _is_draft(self, text: str) -> bool:
         flowing = " ".join(text.split())
-        return "\\section" in text or sum(phrase in flowing for phrase in self._phrases) >= _QUOTED_SENTENCES
+        return bool(_DOCUMENT.search(text)) or sum(phrase in flowing for phrase in self._phrases) >= _QUOTED_SENTENCES
 
 
-def _candidates(repo: Repo) -> Iterator[tuple[str, int]]:
+def _candidates(repo: Repo) -> Iterator[str]:
     own = [file.path for file in repo.files if file.role not in ("vendored", "test")]
     unread = [item.path for item in repo.left_out if item.reason in ("data", "LaTeX source")]
     for path in sorted((*own, *unread), key=lambda path: (not _TELLING.search(path), path.count("/"), path)):
         file, largest = Path(repo.root, path), _LARGEST.get(path.lower().rpartition(".")[2])
-        if largest and not _TYPED.search(path) and file.is_file() and (size := file.stat().st_size) <= largest:
-            yield path, size
+        if largest and not _TYPED.search(path) and os.access(file, os.R_OK):
+            size = file.stat().st_size
+            if size <= largest and (size <= _LARGEST_UNTELLING or _TELLING.search(path)):
+                yield path

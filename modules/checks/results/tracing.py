@@ -34,7 +34,7 @@ def trace_results(paper: Paper, repo: Repo, anchors: PaperAnchors) -> Result:
         row = ResultRow(name=item.name, stated=item.number.text, match="unchecked", paper=anchors.cite(item.passage))
         if placement := placed.get(item.key):
             datum = placement.datum
-            quote = quote_of(lines(datum.path)[datum.line - 1], datum.number.text)
+            quote = quote_of(datum, lines(datum.path))
             source = CodeEvidence(path=datum.path, line=datum.line, end_line=datum.line, quote=quote)
             row = row.model_copy(update={"used": datum.number.text, "code": (source,), **_standing(placement)})
             if row.match == "mismatch" and item.cell:

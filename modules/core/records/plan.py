@@ -15,7 +15,8 @@ BlockerKind = Literal[
 State = Literal[
     "waiting", "blocked", "over_budget", "approved", "rejected", "expired", "running", "ran", "could_not_run"
 ]
-Grade = Literal["pass", "warning", "error"]
+Grade = Literal["pass", "qualified", "warning", "error"]
+"""`qualified` agrees with the paper, but came from code that was changed in more than compatibility."""
 
 
 class Target(Record):
@@ -41,6 +42,10 @@ class Target(Record):
     """Turns the run's number into the paper's unit. Unset means 1, or 100 between a fraction and a percentage."""
     certain: bool = True
     """False where the command may measure something else. A difference is then never an error."""
+    unplaced: bool = False
+    """A table's cell whose label does not tell its row from others. It can then agree, but not differ."""
+    matched: bool = False
+    """Whether the matcher found it in the run's output, with nobody having aimed at it."""
 
 
 class Estimate(Record):
@@ -68,6 +73,10 @@ class Grant(Record):
     setup_network: bool = False
     network: bool = False
     gpu: bool = False
+    explore: bool = False
+    """A model may work in the sandbox, and have its own recipe replayed."""
+    tokens: int | None = None
+    """The explorer's limit."""
 
 
 class Recipe(Record):
@@ -136,6 +145,14 @@ class Outcome(Record):
     """Dependency pins that were added to the approved set-up."""
     proposal: Recipe | None = None
     """A repair that waits for an approval of its own."""
+    explored: bool = False
+    """Whether a model wrote the recipe that was run. The entry then shows that one."""
+    caveats: tuple[str, ...] = ()
+    """What the recipe does beyond starting the authors' code."""
+    script: str | None = None
+    """The recipe as one script, relative to the audit's folder."""
+    versions: tuple[str, ...] = ()
+    """The packages that were installed, as `name==version`."""
 
 
 class PlanEntry(Record):

@@ -1,5 +1,6 @@
 """The files of one commit of a git repository, fetched once."""
 
+import os
 import posixpath
 import re
 from pathlib import Path
@@ -116,6 +117,9 @@ def _export(git: Git, commit: str, limits: Limits) -> None:
         if sizes:
             git.run("archive", "--format=tar", "--output=files.tar", commit)
             extract(git.folder / "files.tar", draft, limits, git.shown)
+        committed = int(git.run("log", "-1", "--format=%ct", commit))
+        for file in draft.rglob("*"):  # as in an archive from git, whose files bear the commit's time
+            os.utime(file, (committed, committed), follow_symlinks=False)
         keep(draft, cached_folder("commits", commit))
 
 

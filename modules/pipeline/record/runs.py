@@ -7,7 +7,6 @@ from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger
 from paperaudit.modules.checks.reproduction.deciding.standing import Audited, current_result
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.checks.reproduction.planning.tree import code_hash
-from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.audit import Audit, CheckStatus
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.repo import Repo
@@ -30,7 +29,7 @@ def audited_code(out: Path, repo: Repo | None) -> str | None:
 def plan_result(out: Path, stored: Stored, bundle: Bundle, config: ReproductionConfig) -> Result:
     assert bundle.repo is not None
     audited = Audited(stored.at, stored.code)
-    return current_result(out, stored.audit.plan, bundle.repo, PaperAnchors(bundle.paper), config, audited)
+    return current_result(out, stored.audit.plan, bundle.repo, bundle.paper, config, audited)
 
 
 def with_runs(out: Path, stored: Stored, bundle: Bundle, options: ReproductionConfig | None) -> Audit:

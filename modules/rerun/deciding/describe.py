@@ -1,11 +1,12 @@
 """A plan in plain text, for the terminal and the dashboard's form. Nothing that would run is cut or hidden."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from paperaudit.modules.checks.reproduction.deciding.standing import recipe_of
 from paperaudit.modules.core.records.plan import Approval, Comparison, Estimate, PlanEntry, Recipe, funnel
 from paperaudit.modules.results.report.wording import counted, one_line, place, visible
 
+_LISTED = 8
 _UNITS = {"cpu_hours": "CPU hours", "gpu_hours": "GPU hours", "download_gb": "download GB", "storage_gb": "storage GB"}
 
 
@@ -13,7 +14,7 @@ def entry_lines(entry: PlanEntry) -> Iterator[str]:
     yield f"{entry.id}  {one_line(entry.title)}"
     yield from _field(entry.state.replace("_", " "), one_line(entry.reason))
     yield from _field("kind", f"{entry.mode}, {entry.priority} priority" + ", shortened" * entry.shortened)
-    yield from offer_lines(entry, recipe_of(entry))
+    yield from offer_lines(entry, Recipe(setup=entry.setup, commands=entry.commands, patch=entry.patch))
     if entry.outcome:
         yield from outcome_lines(entry)
 
@@ -22,7 +23,7 @@ def offer_lines(entry: PlanEntry, recipe: Recipe) -> Iterator[str]:
     yield from _recipe(recipe)
     yield from _field("cost", _cost(entry.estimate))
     yield from _field("needs", ", ".join(needs(entry, recipe).values()) or "no network, no GPU")
-    for target in entry.targets:
+    for target in (target for target in entry.targets if not target.matched):
         yield from _field("target", one_line(f"{target.name} = {target.value} ({place(target.evidence)})"))
     for note in entry.notes:
         yield from _field("note", one_line(note))
@@ -31,8 +32,20 @@ def offer_lines(entry: PlanEntry, recipe: Recipe) -> Iterator[str]:
 def outcome_lines(entry: PlanEntry) -> Iterator[str]:
     if (outcome := entry.outcome) is None:
         return
+    shown: Counter[str] = Counter()
     for comparison in outcome.comparisons:
-        yield from _field(comparison.verdict or "not compared", one_line(_comparison(comparison)))
+        shown[verdict := comparison.verdict or "not compared"] += 1
+        if shown[verdict] <= _LISTED or verdict in ("warning", "error"):
+            yield from _field(verdict, one_line(_comparison(comparison)))
+    for verdict, count in shown.items():
+        if count > _LISTED and verdict not in ("warning", "error"):
+            yield from _field(verdict, f"and {count - _LISTED} more, which the report lists")
+    if outcome.explored:
+        yield from _field("recipe", "The explorer wrote it, and it was replayed on a clean copy.")
+    for caveat in outcome.caveats:
+        yield from _field("caveat", one_line(caveat))
+    if outcome.script:
+        yield from _field("script", outcome.script)
     if outcome.repairs:
         yield from _field("pins", ", ".join(outcome.repairs))
     yield from _field("log", f"{outcome.log} ({outcome.seconds:g} s)")
@@ -47,6 +60,7 @@ def approval_lines(approval: Approval) -> Iterator[str]:
     yield from _field("code", approval.offer.code[:12])
     yield from _field("limits", f"{grant.minutes:g} minutes, {grant.memory_mb} MB memory, {grant.disk_mb} MB disk")
     granted = {"network in set-up": grant.setup_network, "network in the run": grant.network, "GPU": grant.gpu}
+    granted[f"a model may explore, with the package indexes and {grant.tokens} tokens"] = grant.explore
     yield from _field("access", ", ".join(name for name, given in granted.items() if given) or "no network, no GPU")
 
 

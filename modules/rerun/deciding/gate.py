@@ -31,6 +31,8 @@ class Answer(Record):
     setup_network: bool = False
     network: bool = False
     gpu: bool = False
+    explore: bool = False
+    tokens: Count | None = None
     start: datetime | None = None
 
 
@@ -69,6 +71,7 @@ def decide(study: Study, offer: Offer, answer: Answer, key: str | None = None) -
         raise InputError(f"The start time {answer.start:%Y-%m-%d} is too far from today. Give a nearer one.")
     start = answer.start and answer.start.astimezone(UTC)
     granted = answer.model_dump(include=set(Grant.model_fields), exclude_none=True)
+    granted["tokens"] = (answer.tokens or study.config.of(ReproductionConfig).tokens) if answer.explore else None
     approval = Approval(
         id=key or secrets.token_hex(6),
         **answer.model_dump(include={"approved", "by", "via", "note"}),

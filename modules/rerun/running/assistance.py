@@ -9,6 +9,7 @@ from packaging.utils import canonicalize_name
 
 from paperaudit.modules.checks.reproduction.comparing.metrics import NUMBER
 from paperaudit.modules.checks.reproduction.comparing.readings import Reading, lines_of, reading_at
+from paperaudit.modules.checks.reproduction.comparing.run import Run
 from paperaudit.modules.checks.reproduction.planning.commands import calls_in
 from paperaudit.modules.checks.reproduction.roles import repairer, result_reader
 from paperaudit.modules.core.records.plan import Recipe, Target
@@ -22,11 +23,11 @@ _LONGEST_LINE = 400
 
 
 def ask_repair(
-    models: Models, recipe: Recipe, pins: Sequence[str], log: Path, repo: Repo
+    models: Models, recipe: Recipe, pins: Sequence[str], run: Run, out: Path, repo: Repo
 ) -> tuple[tuple[str, ...], Recipe]:
     """The pins and the recipe to try next. Either may be as it was."""
     room = models.room(repairer.ROLE)
-    tail = log.read_text(encoding="utf-8")[-min(_LOG_CHARACTERS, room // 3) :]
+    tail = "\n".join((*lines_of(out, run.log), run.failure or ""))[-min(_LOG_CHARACTERS, room // 3) :]
     started = {call.path for line in recipe.commands for call in calls_in(line, repo)}
     named = [file for file in repo.files if file.path in started or file.path in "\n".join((tail, *recipe.setup))]
     share = min(_CODE_CHARACTERS, room // 2) // max(len(named), 1)

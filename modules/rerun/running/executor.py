@@ -3,15 +3,17 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paperaudit.modules.checks.reproduction.deciding.ledger import NO_SPACE, Run
-from paperaudit.modules.checks.reproduction.deciding.standing import readings_of
+from filelock import FileLock, Timeout
+
+from paperaudit.modules.checks.reproduction.comparing.outcome import Judge
+from paperaudit.modules.checks.reproduction.comparing.run import Run
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
-from paperaudit.modules.core.config.model import ModelConfig
 from paperaudit.modules.core.errors import InputError, ModelError, PendingError, UnavailableError
 from paperaudit.modules.core.records.plan import Approval, PlanEntry
 from paperaudit.modules.core.scratch import scratch_folder
@@ -36,19 +38,18 @@ def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False) -> Pla
     entry = study.entry(entry_id)
     if not is_due(entry) or (approval := entry.approval) is None:
         return entry
-    study.require_code()
     if (problem := why_no_sandbox()) and not allow_unsandboxed:
         raise InputError(
             f"{problem}. Or give `reproduce` --allow-unsandboxed, which lets the code do all that you can."
         )
-    with _models(study.config.model) as models, study.ledger.using(approval) as first:
-        if first:
-            _log.info("Running %s. Its logs are in %s", entry.id, study.ledger.run_folder(approval))
-            run = _with_repairs(study, entry, approval, models, sandboxed=problem is None)
-            study.ledger.save_run(approval, run)
-            if models and not run.failure:
-                study.ledger.save_run(approval, _located(study, entry, run, models))
-    study.publish(models.calls if models else ())
+    wanted = {target.file.removeprefix("./") for target in entry.targets if target.file}
+    deadline, pins = time.monotonic() + approval.grant.minutes * 60, _earlier_pins(study, approval)
+    job = Job(approval, approval.offer.recipe, study.require_code(), study.out, wanted, deadline, problem is None, pins)
+    with _models(study, approval) as models:
+        try:
+            first = _explore(study, entry, job, models) if approval.grant.explore else _run(study, entry, job, models)
+        finally:
+            study.publish(models.calls if models else ())
     entry = study.entry(entry_id)
     if first and entry.outcome is None:
         _log.warning("%s was changed during its run, so that run gives no verdict. Its logs are kept.", entry.id)
@@ -56,9 +57,10 @@ def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False) -> Pla
 
 
 @contextmanager
-def _models(config: ModelConfig) -> Iterator["Models | None"]:
-    """A run cannot wait for batch answers."""
-    if config.name is None or config.batch:
+def _models(study: Study, approval: Approval) -> Iterator["Models | None"]:
+    """Only an exploration can wait for answers that come later."""
+    config = study.config.model
+    if config.name is None or (config.batch and not approval.grant.explore):
         yield None
         return
     from paperaudit.modules.services.lm.models import Models
@@ -67,44 +69,65 @@ def _models(config: ModelConfig) -> Iterator["Models | None"]:
         yield Models.open(config, shared).for_step("reproduction.run")
 
 
-def _with_repairs(study: Study, entry: PlanEntry, approval: Approval, models: "Models | None", sandboxed: bool) -> Run:
-    start, recipe, folder = time.monotonic(), approval.offer.recipe, study.ledger.run_folder(approval)
-    wanted = {target.file.removeprefix("./") for target in entry.targets if target.file}
-    job = Job(approval, study.require_code(), wanted, start + approval.grant.minutes * 60, sandboxed)
-    pins, proposed = _earlier_pins(study, approval), recipe
-    result = _attempt(job, pins, folder)
+def _run(study: Study, entry: PlanEntry, job: Job, models: "Models | None") -> bool:
+    """Whether this call was the one to use the approval."""
+    with study.ledger.using(job.approval) as first:
+        if first:
+            _log.info("Running %s. Its logs are in %s", entry.id, study.ledger.run_folder(job.approval))
+            study.ledger.save_run(job.approval, run := _with_repairs(study, job, models))
+            try:
+                if models:
+                    study.ledger.save_run(job.approval, _located(study, entry, run, models))
+            except _MODEL_FAULTS as error:
+                _log.warning("The output was not searched for the missing numbers: %s", error)
+    return first
+
+
+def _explore(study: Study, entry: PlanEntry, job: Job, models: "Models | None") -> bool:
+    """The approval is used up only at the end, so the same command goes on from the last turn."""
+    if models is None:
+        raise InputError(f"{entry.id} was approved with --explore. Give --model, or approve it again without that.")
+    from paperaudit.modules.rerun.running.exploring.exploration import Exploration
+
+    (folder := study.ledger.run_folder(job.approval)).mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / "exploration.lock", timeout=0):
+            _log.info("Running %s, with the explorer. Its logs are in %s", entry.id, folder)
+            run = Exploration(study, entry, job, models).run()
+            with suppress(ModelError):
+                run = _located(study, entry, run, models)
+            with study.ledger.using(job.approval) as first:
+                if first:
+                    study.ledger.save_run(job.approval, run)
+            return first
+    except Timeout:
+        return False
+
+
+def _with_repairs(study: Study, job: Job, models: "Models | None") -> Run:
+    start, folder, proposed = time.monotonic(), study.ledger.run_folder(job.approval), job.recipe
+    result = _attempt(job, folder)
     for number in range(1, study.config.of(ReproductionConfig).repairs + 1):
         if models is None or not result.repairable:
             break
         from paperaudit.modules.rerun.running.assistance import ask_repair
 
         try:
-            new_pins, proposed = ask_repair(models, recipe, pins, result.log, study.repo)
+            pins, proposed = ask_repair(models, job.recipe, job.pins, result.run, study.out, study.repo)
         except _MODEL_FAULTS as error:
             _log.warning("No repair was proposed: %s", error)
             break
-        if new_pins == pins:
+        if pins == job.pins:
             break
-        _log.info("Trying again with %s", ", ".join(pins := new_pins))
-        result = _attempt(job, pins, folder / f"repair-{number}")
-    return Run(
-        failure=result.failure,
-        log=result.log.relative_to(study.out).as_posix(),
-        files={name: path.relative_to(study.out).as_posix() for name, path in result.files.items()},
-        seconds=round(time.monotonic() - start, 1),
-        sandboxed=sandboxed,
-        pins=pins,
-        proposal=proposed if result.failure and proposed != recipe else None,
-    )
+        _log.info("Trying again with %s", ", ".join(pins))
+        result = _attempt(job := replace(job, pins=pins), folder / f"repair-{number}")
+    proposal = proposed if result.run.failure and proposed != job.recipe else None
+    return result.run.model_copy(update={"seconds": round(time.monotonic() - start, 1), "proposal": proposal})
 
 
-def _attempt(job: Job, pins: tuple[str, ...], folder: Path) -> Attempt:
-    try:
-        return attempt(job, pins, folder)
-    except (OSError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno in NO_SPACE:
-            raise
-        return Attempt(folder / "setup.log", f"The run could not be started: {error}.")
+def _attempt(job: Job, folder: Path) -> Attempt:
+    with scratch_folder() as root:
+        return attempt(job, root, folder)
 
 
 def _earlier_pins(study: Study, approval: Approval) -> tuple[str, ...]:
@@ -116,10 +139,8 @@ def _earlier_pins(study: Study, approval: Approval) -> tuple[str, ...]:
 def _located(study: Study, entry: PlanEntry, run: Run, models: "Models") -> Run:
     from paperaudit.modules.rerun.running.assistance import locate
 
-    lost = [target for target in entry.targets if not readings_of(target, run, study.out)]
-    try:
-        located = locate(models, lost, study.out, {"(log)": run.log} | run.files) if lost else {}
-    except _MODEL_FAULTS as error:
-        _log.warning("The output was not searched for the missing numbers: %s", error)
-        return run
+    judged = Judge(study.out, study.bundle.paper, study.config.of(ReproductionConfig).tolerance).judged(entry, run)
+    comparisons = judged.outcome.comparisons if judged.outcome else ()
+    lost = [target for target, item in zip(judged.targets, comparisons, strict=False) if item.evidence is None]
+    located = locate(models, lost, study.out, {"(log)": run.log} | run.files) if lost else {}
     return run.model_copy(update={"located": located})

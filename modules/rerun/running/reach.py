@@ -23,9 +23,13 @@ class Reach:
     proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The user's own, by scheme."""
     certificates: str | None = None
+    only: Collection[Host] | None = None
+    """If set, no other host is reached."""
 
     def address_of(self, host: str, port: int, scheme: str) -> str:
         """What to connect to. Connecting to the address that was checked leaves no room for a second DNS answer."""
+        if self.only is not None and (host, port) not in self.only:
+            raise PermissionError(f"{host}:{port} is no package index, and only those were granted.")
         if (host, port) in self.hosts:
             return host
         try:

@@ -15,6 +15,9 @@ from paperaudit.modules.core.scratch import scratch_folder
 INTERPRETER = Path(sys.executable).resolve()
 MAKE_PYTHON = 'uv venv --quiet --no-project --no-config --offline --python "$BASE_PYTHON" "$VIRTUAL_ENV"'
 APPLY_PATCH = 'git apply --recount --ignore-whitespace --unidiff-zero "$PAPERAUDIT_TOOLS/patch"'
+R_GOES_ON = 'export R_PROFILE="$PAPERAUDIT_TOOLS/Rprofile"; '
+"""Like a notebook, an R script then goes on past an error, such as a plotting package that is gone."""
+R_ERROR = "(R goes on after this error.)"
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 
 
@@ -39,19 +42,24 @@ class Workspace:
 
 
 @contextmanager
-def workspace(patch: str = "", pins: Sequence[str] = ()) -> Iterator[Workspace]:
+def workspace() -> Iterator[Workspace]:
     with scratch_folder() as root:
-        space = Workspace(root)
-        for folder in (*space.writable.values(), space.tools, space.root / "work/home/R"):
-            folder.mkdir(parents=True)
-        (space.tools / "patch").write_text(patch.removesuffix("\n") + "\n", encoding="utf-8")
-        (space.tools / "pins").write_text("\n".join(("# Pins from repairs", *pins, "")), encoding="utf-8")
-        for name in ("pip", "pip3"):
-            (space.tools / name).write_text('#!/bin/sh\nexec uv pip "$@"\n')
-            (space.tools / name).chmod(0o755)
-        for name, program in installers().items():
-            (space.tools / name).symlink_to(program)
-        yield space
+        yield furnish(root)
+
+
+def furnish(root: Path, patch: str = "", pins: Sequence[str] = ()) -> Workspace:
+    space = Workspace(root)
+    for folder in (*space.writable.values(), space.tools, space.root / "work/home/R"):
+        folder.mkdir(parents=True)
+    (space.tools / "patch").write_text(patch.removesuffix("\n") + "\n", encoding="utf-8")
+    (space.tools / "pins").write_text("\n".join(("# Pins from repairs", *pins, "")), encoding="utf-8")
+    (space.tools / "Rprofile").write_text(f'options(error = function() message("{R_ERROR}"))\n')
+    for name in ("pip", "pip3"):
+        (space.tools / name).write_text('#!/bin/sh\nexec uv pip "$@"\n')
+        (space.tools / name).chmod(0o755)
+    for name, program in installers().items():
+        (space.tools / name).symlink_to(program)
+    return space
 
 
 def installers() -> dict[str, Path]:

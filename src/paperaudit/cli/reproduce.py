@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from paperaudit.cli import options
-from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.errors import InputError, PendingError, UnavailableError
 
 if TYPE_CHECKING:
     from paperaudit.modules.core.records.plan import PlanEntry
@@ -65,10 +65,15 @@ def plan(
 @app.command()
 def approve(
     folder: options.Folder,
-    ids: Ids,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Entries, as `plan` lists them.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every entry that is ready and waits for a decision.")] = False,
     setup_network: Annotated[bool, typer.Option("--setup-network", help="Let the set-up use the network.")] = False,
     network: Annotated[bool, typer.Option("--network", help="Let the commands use the network.")] = False,
     gpu: Annotated[bool, typer.Option("--gpu", help="Let the commands use the GPUs.")] = False,
+    explore: Annotated[
+        bool, typer.Option("--explore", help="Let a model work in the sandbox, and replay its recipe unasked.")
+    ] = False,
+    tokens: Annotated[int | None, typer.Option("--tokens", help="The explorer's limit on tokens.")] = None,
     minutes: Annotated[float | None, typer.Option("--minutes", help="The time limit.")] = None,
     memory_mb: Annotated[int | None, typer.Option("--memory-mb", help="The memory limit.")] = None,
     disk_mb: Annotated[int | None, typer.Option("--disk-mb", help="The disk limit.")] = None,
@@ -78,12 +83,16 @@ def approve(
     config_file: options.ConfigFile = None,
 ) -> None:
     """Allow one run of each entry, with its commands, code and limits as they are now."""
+    if every == bool(ids):
+        raise InputError("Name the entries to approve, or give --all, but not both. `paperaudit plan` lists them.")
+    if tokens is not None and not explore:
+        raise InputError("--tokens is the explorer's limit. Give --explore too.")
     try:
         moment = datetime.fromisoformat(start.strip()) if start else None
     except ValueError as error:
         raise InputError(f"--start: `{start}` is no time. Write it like 2030-01-31T22:00.") from error
-    limits = {"minutes": minutes, "memory_mb": memory_mb, "disk_mb": disk_mb, "start": moment}
-    access = {"setup_network": setup_network, "network": network, "gpu": gpu}
+    limits = {"minutes": minutes, "memory_mb": memory_mb, "disk_mb": disk_mb, "tokens": tokens, "start": moment}
+    access = {"setup_network": setup_network, "network": network, "gpu": gpu, "explore": explore}
     _decide(folder, ids, config_file, approved=True, by=by, note=note, **limits, **access)
 
 
@@ -98,8 +107,11 @@ def reject(
 @app.command()
 def reproduce(
     folder: options.Folder,
-    model: Annotated[str | None, typer.Option("--model", help="For repairs. Logs and code are sent to it.")] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", help="For exploring and repairs. Logs and code are sent to it.")
+    ] = None,
     api_base: options.ApiBase = None,
+    batch: options.Batch = None,
     allow_unsandboxed: Annotated[
         bool, typer.Option("--allow-unsandboxed", help="Run even where no sandbox works. The report says so.")
     ] = False,
@@ -112,19 +124,30 @@ def reproduce(
     from paperaudit.modules.rerun.deciding.study import Study
     from paperaudit.modules.rerun.running.executor import execute, is_due
     from paperaudit.modules.results.store.folder import load_audit
+    from paperaudit.modules.services.lm.flag import announce, model_flag
 
-    study = Study(folder, config_file, {"model": {"name": model, "api_base": api_base}})
+    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute()}
+    study = Study(folder, config_file, {"model": endpoint})
+    if model:
+        announce(study.config.model)
     options.show_progress()
     states = []
     for entry in filter(is_due, study.plan()):
-        with _orderly_termination():
-            states.append((done := execute(study, entry.id, allow_unsandboxed)).state)
-        _print([*describe.entry_lines(done), ""])
+        try:
+            with _orderly_termination():
+                states.append((done := execute(study, entry.id, allow_unsandboxed)).state)
+            _print([*describe.entry_lines(done), ""])
+        except (PendingError, UnavailableError) as error:
+            states.append("approved")
+            advice = options.batch_advice(batch) if batch else "The same command goes on from there."
+            print(f"The exploration of {entry.id} waits: {str(error).rstrip('.')}. {advice}", file=sys.stderr)
     entries = study.publish()
     print(describe.funnel_line(entries))
     _advise(folder, entries)
     if any(map(is_open, entries)):
         _open_forms(study.out, config_file)
+    if "approved" in states:
+        raise typer.Exit(options.WAITING)
     if "could_not_run" in states:
         raise typer.Exit(options.FAILED)
     if "ran" not in states and any(is_open(entry) or entry.state in ("approved", "expired") for entry in entries):
@@ -132,8 +155,8 @@ def reproduce(
     raise typer.Exit(options.exit_code(load_audit(study.out).model_copy(update={"checks": ()}), fail_on))
 
 
-def _decide(folder: Path, ids: Sequence[str], config_file: Path | None, by: str | None, **fields: Any) -> None:
-    """All are recorded, or none."""
+def _decide(folder: Path, ids: Sequence[str] | None, config_file: Path | None, by: str | None, **fields: Any) -> None:
+    """All are recorded, or none. Without ids, those that wait. A proposed repair is approved only by its id."""
     from pydantic import ValidationError
 
     from paperaudit.modules.rerun.deciding import describe, gate
@@ -145,7 +168,10 @@ def _decide(folder: Path, ids: Sequence[str], config_file: Path | None, by: str 
         first = error.errors()[0]
         raise InputError(f"--{str(first['loc'][0]).replace('_', '-')}: {first['msg']}.") from error
     study = Study(folder, config_file)
-    entries = {entry.id: entry for entry in map(study.entry, " ".join(ids).replace(",", " ").split() or ids)}
+    named = map(study.entry, " ".join(ids).replace(",", " ").split() or ids) if ids else None
+    entries = {entry.id: entry for entry in named or study.plan() if ids or entry.state in ("waiting", "expired")}
+    if not entries:
+        raise InputError(f"No entry waits for a decision. `paperaudit plan {shlex.quote(str(folder))}` says why.")
     for entry in entries.values():
         gate.require_decidable(entry, answer.approved)
     for entry in entries.values():
@@ -154,7 +180,7 @@ def _decide(folder: Path, ids: Sequence[str], config_file: Path | None, by: str 
         if answer.approved:
             _print(describe.approval_lines(approval))
             for name, need in describe.needs(entry, approval.offer.recipe).items():
-                if not fields[name]:
+                if not (fields[name] or (name == "setup_network" and answer.explore)):
                     print(f"{entry.id} may need {need}. If so, approve it again with {_flag(name)}.", file=sys.stderr)
     study.publish()
 
@@ -165,6 +191,7 @@ def _advise(folder: Path, entries: Sequence["PlanEntry"]) -> None:
     from paperaudit.modules.results.report.wording import one_line
 
     place = shlex.quote(str(folder))
+    waiting = [entry for entry in entries if entry.state == "waiting"]
     for entry in entries:
         if gate.is_open(entry) or entry.state == "expired":
             recipe = (entry.outcome and entry.outcome.proposal) or standing.recipe_of(entry)
@@ -173,6 +200,9 @@ def _advise(folder: Path, entries: Sequence["PlanEntry"]) -> None:
             print(f"{why} To allow it: {command}", file=sys.stderr)
         elif entry.state == "approved":
             print(f"{entry.id}: {one_line(entry.reason)} To run it: paperaudit reproduce {place}", file=sys.stderr)
+    if len(waiting) > 1:
+        network = " --setup-network" * any(entry.setup for entry in waiting)
+        print(f"To allow all {len(waiting)} that wait: paperaudit approve {place} --all{network}", file=sys.stderr)
 
 
 def _open_forms(out: Path, config_file: Path | None) -> None:

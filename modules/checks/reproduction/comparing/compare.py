@@ -10,11 +10,11 @@ from paperaudit.modules.checks.reproduction.comparing.metrics import (
     LOWER,
     NUMBER,
     SHARES,
-    decimal,
-    rounding,
+    value_of,
     words,
 )
 from paperaudit.modules.checks.reproduction.comparing.readings import Reading
+from paperaudit.modules.core.numbers import Printed
 from paperaudit.modules.core.records.plan import Comparison, Grade, PlanEntry, Target
 
 _SPREADS = 2
@@ -57,6 +57,8 @@ def _grade(
         return None, "The run was shortened, so the difference says nothing about the paper."
     if words(target.name) & HARDWARE and not words(target.name) & SHARES:
         return None, "It depends on the hardware, so the difference says nothing about the paper."
+    if target.unplaced:
+        return None, "No label shows that the output's number belongs to this row and column of the paper."
     doubtful = not (target.certain and last.sure)
     if several and (doubtful or any(_agrees(target, reading, tolerance) for reading in readings)):
         return None, f"The output has {len(readings)} values for it. Set the target's line_has in plan.yaml."
@@ -105,14 +107,14 @@ def _agrees(target: Target, reading: Reading, tolerance: float, spreads: int = _
 
 def _slack(target: Target, reading: Reading) -> float:
     """What rounding explains. A program's `0.9` or `1` may be exact, so it earns no more than the paper's digits."""
-    paper, run = rounding(target.value), rounding(reading.printed) * abs(_scale(target, reading))
+    paper, run = Printed.read(target.value).slack, Printed.read(reading.printed).slack * abs(_scale(target, reading))
     return paper + min(run, paper)
 
 
 def _measured(target: Target, reading: Reading) -> float | None:
     if not NUMBER.fullmatch(reading.printed):
         return None
-    value = float(decimal(reading.printed)) * _scale(target, reading)
+    value = value_of(reading.printed) * _scale(target, reading)
     return float(f"{value:.12g}") if math.isfinite(value) else None
 
 
@@ -120,7 +122,7 @@ def _scale(target: Target, reading: Reading) -> float:
     """A share may be a fraction on one side and a percentage on the other."""
     if target.scale is not None:
         return target.scale
-    stated, value = _stated(target), float(decimal(reading.printed))
+    stated, value = _stated(target), value_of(reading.printed)
     percent = re.search(rf"{re.escape(target.value)}[\s\d.±]*%", target.evidence.quote) is not None
     kind = words(f"{target.name} {target.label}")
     scales = [1.0]
@@ -131,4 +133,4 @@ def _scale(target: Target, reading: Reading) -> float:
 
 
 def _stated(target: Target) -> float:
-    return float(decimal(target.value))
+    return value_of(target.value)

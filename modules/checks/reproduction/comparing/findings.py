@@ -18,7 +18,7 @@ def findings_of(entry: PlanEntry) -> Iterator[Finding]:
         return
     origin = [entry.origin.model_copy(update={"role": "context"})] if entry.origin else []
     for target, comparison in zip(entry.targets, entry.outcome.comparisons, strict=True):
-        if comparison.evidence and comparison.verdict and comparison.verdict != "pass":
+        if comparison.evidence and comparison.verdict in _ADVICE and comparison.verdict:
             yield Finding(
                 check=CHECK,
                 rule="differs",
@@ -30,5 +30,6 @@ def findings_of(entry: PlanEntry) -> Iterator[Finding]:
                 suggestion=_ADVICE[comparison.verdict],
                 evidence=(target.evidence, comparison.evidence, *origin),
                 weight=_WEIGHTS[entry.priority] * (1 if comparison.verdict == "error" else 0.6),
+                impact="results",
                 claims=entry.claims,
             )

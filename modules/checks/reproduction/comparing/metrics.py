@@ -1,11 +1,10 @@
 """Names of metrics, and numbers as papers and programs print them."""
 
 import re
-from decimal import Decimal
 
-NUMBER = re.compile(
-    r"(?<![\w.])[-−]?(?:(?:\d{1,3}(?:,\d{3})+(?![\d,.])|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+−]?\d{1,3})?(?!\.?\d)"
-)
+from paperaudit.modules.core.numbers import LOGGED, Printed
+
+NUMBER = re.compile(LOGGED)
 SHARES = frozenset({"accuracy", "auc", "auprc", "ap", "map", "f1", "precision", "recall", "iou", "miou", "dice"})
 HIGHER = SHARES | {"bleu", "rouge", "psnr", "ssim", "ndcg", "mrr", "r2", "correlation", "spearman", "pearson", "reward"}
 LOWER = frozenset({"error", "loss", "mse", "rmse", "mae", "mape", "perplexity", "fid", "wer", "cer", "nll", "lpips"})
@@ -38,17 +37,12 @@ def words(text: str) -> frozenset[str]:
     return frozenset(_SAME.get(word, word) for word in singular) - _FILLER
 
 
-def decimal(printed: str) -> Decimal:
-    return Decimal(printed.replace("−", "-").replace(",", ""))
-
-
-def rounding(printed: str) -> float:
-    """How far the true value may lie from the printed one."""
-    return 0.5 * 10.0 ** min(int(decimal(printed).as_tuple().exponent), 300)
+def value_of(printed: str) -> float:
+    return Printed.read(printed).value
 
 
 def states(quote: str, printed: str) -> bool:
     """Whether the text prints this very number."""
     return NUMBER.fullmatch(printed) is not None and any(
-        decimal(printed) in (decimal(found), abs(decimal(found))) for found in NUMBER.findall(quote)
+        value_of(printed) in (value_of(found), abs(value_of(found))) for found in NUMBER.findall(quote)
     )

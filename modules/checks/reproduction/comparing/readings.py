@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paperaudit.modules.checks.reproduction.comparing.metrics import NUMBER
+from paperaudit.modules.checks.shared.matching.outputs import quote_at
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.core.records.evidence import LogEvidence
 from paperaudit.modules.core.records.plan import Target
@@ -12,8 +13,6 @@ from paperaudit.modules.core.records.plan import Target
 _VALUE = re.compile(rf"{NUMBER.pattern}|(?i:\b(?:nan|inf|none|null)\b)")
 _ADJACENT = re.compile(r"[\W_]*(?:(?:is|of|tensor|array|np\.float\d+)\W*)?")
 _LONGEST_LINE = 100_000
-_MARGIN = 200
-_DIGITS = "0123456789."
 
 
 class Reading(Record):
@@ -38,12 +37,7 @@ def read_target(target: Target, path: str, lines: list[str]) -> list[Reading]:
 
 
 def reading_at(path: str, number: int, line: str, value: re.Match[str], sure: bool) -> Reading:
-    before, after = line[: value.start()], line[value.end() :]
-    # A number that is cut in two would read as another number.
-    before = before if len(before) <= _MARGIN else before[-_MARGIN:].lstrip(_DIGITS)
-    after = after if len(after) <= _MARGIN else after[:_MARGIN].rstrip(_DIGITS)
-    quote = f"{before}{value[0]}{after}".strip()
-    percent = after.lstrip().startswith("%")
+    quote, percent = quote_at(line, value.start()), line[value.end() :].lstrip().startswith("%")
     return Reading(
         printed=value[0], percent=percent, evidence=LogEvidence(path=path, line=number, quote=quote), sure=sure
     )

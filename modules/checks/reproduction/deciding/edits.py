@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, ValidationError
 
-from paperaudit.modules.checks.reproduction.comparing.metrics import NUMBER, decimal
+from paperaudit.modules.checks.reproduction.comparing.metrics import NUMBER, value_of
 from paperaudit.modules.checks.reproduction.planning.verify import verified
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.config.section import Section
@@ -70,9 +70,12 @@ def edited(out: Path, entries: Sequence[PlanEntry], repo: Repo, anchors: PaperAn
 
 def as_edit(entry: PlanEntry) -> dict[str, Any]:
     """The entry as it would be written in plan.yaml."""
+    entry = entry.model_copy(update={"targets": tuple(target for target in entry.targets if not target.matched)})
     fields = entry.model_dump(mode="json", include=set(EntryEdit.model_fields) - {"blocker"}, exclude_defaults=True)
     for target in fields.get("targets", ()):
         target["quote"] = target.pop("evidence")["quote"]
+        target["certain"] = target.get("certain", True) and not target.pop("unplaced", False)
+        target.pop("unplaced", None)
     return fields
 
 
@@ -124,5 +127,5 @@ def _target(edit: TargetEdit, anchors: PaperAnchors) -> Target | None:
     if evidence is None or not NUMBER.fullmatch(value):
         return None
     # YAML drops the last zero of 0.90, so the digits are taken from the paper.
-    printed = next((text for text in NUMBER.findall(evidence.quote) if decimal(text) == decimal(value)), None)
+    printed = next((text for text in NUMBER.findall(evidence.quote) if value_of(text) == value_of(value)), None)
     return Target(**edit.model_dump(exclude={"quote", "value"}), value=printed, evidence=evidence) if printed else None

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
-from paperaudit.modules.checks.reproduction.comparing.readings import Reading
+from paperaudit.modules.checks.reproduction.comparing.run import Run
 from paperaudit.modules.core.atomic import write_atomic
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.home import home
 from paperaudit.modules.core.records.base import Record, digest
-from paperaudit.modules.core.records.plan import Approval, PlanEntry, Recipe
+from paperaudit.modules.core.records.plan import Approval, PlanEntry
 from paperaudit.modules.core.server import secret
 
 R = TypeVar("R", bound=Record)
@@ -25,21 +25,6 @@ NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
 
 class StaleOfferError(InputError):
     """Someone else has decided on the entry since it was shown."""
-
-
-class Run(Record):
-    """What came of one approval. Paths are relative to the audit's folder."""
-
-    failure: str | None
-    log: str
-    files: dict[str, str] = Field(default_factory=dict)
-    """The text files that the commands wrote, and where each is kept."""
-    seconds: float = 0
-    sandboxed: bool = True
-    pins: tuple[str, ...] = ()
-    proposal: Recipe | None = None
-    located: dict[str, Reading] = Field(default_factory=dict)
-    """By target name: the places that the result reader pointed at."""
 
 
 class _Form(Record):

@@ -6,23 +6,20 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from paperaudit.modules.checks.reproduction.comparing.compare import compare
 from paperaudit.modules.checks.reproduction.comparing.findings import findings_of
-from paperaudit.modules.checks.reproduction.comparing.readings import Reading, lines_of, read_target
+from paperaudit.modules.checks.reproduction.comparing.outcome import Judge
 from paperaudit.modules.checks.reproduction.deciding.edits import edited, with_other_commands
-from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, Run, is_sealed, is_spent
+from paperaudit.modules.checks.reproduction.deciding.ledger import Ledger, is_sealed, is_spent
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.checks.reproduction.planning.order import arranged
 from paperaudit.modules.checks.reproduction.planning.tree import code_hash
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.evidence import PaperEvidence
-from paperaudit.modules.core.records.plan import Approval, Grade, Grant, Outcome, PlanEntry, Recipe, State, Target
+from paperaudit.modules.core.records.paper import Paper
+from paperaudit.modules.core.records.plan import Approval, Grant, PlanEntry, Recipe, State, Target
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Result
-
-_WORST_FIRST: tuple[Grade | None, ...] = ("error", "warning", None, "pass")
 
 
 @dataclass(frozen=True)
@@ -37,11 +34,11 @@ def current_result(
     out: Path,
     proposed: Sequence[PlanEntry],
     repo: Repo,
-    anchors: PaperAnchors,
+    paper: Paper,
     config: ReproductionConfig,
     audited: Audited,
 ) -> Result:
-    standing = _Standing(out, Path(repo.root), config, audited)
+    standing, anchors = _Standing(out, Path(repo.root), paper, config, audited), PaperAnchors(paper)
     entries = arranged(edited(out, with_decided(Ledger(out), proposed, anchors), repo, anchors), config)
     finished = [standing.last_finished(entry) for entry in entries]
     plan = tuple(map(standing.of, entries, finished))
@@ -89,16 +86,14 @@ def _overlap(one: PaperEvidence, other: PaperEvidence) -> bool:
 
 
 def recipe_of(entry: PlanEntry) -> Recipe:
+    """What a person would approve, which is never the explorer's own."""
+    if entry.outcome and entry.outcome.explored and entry.approval and entry.state in ("ran", "could_not_run"):
+        return entry.approval.offer.recipe
     return Recipe(setup=entry.setup, commands=entry.commands, patch=entry.patch)
 
 
 def configured_limits(config: ReproductionConfig) -> Grant:
-    return Grant(**config.model_dump(include=set(Grant.model_fields)))
-
-
-def readings_of(target: Target, run: Run, out: Path) -> list[Reading]:
-    path = run.files.get(target.file.removeprefix("./")) if target.file else run.log
-    return read_target(target, path, lines_of(out, path)) if path else []
+    return Grant(**config.model_dump(include=set(Grant.model_fields) - {"tokens"}))
 
 
 def moment(time: datetime) -> str:
@@ -106,8 +101,9 @@ def moment(time: datetime) -> str:
 
 
 class _Standing:
-    def __init__(self, out: Path, root: Path, config: ReproductionConfig, audited: Audited) -> None:
+    def __init__(self, out: Path, root: Path, paper: Paper, config: ReproductionConfig, audited: Audited) -> None:
         self._out, self._root, self._config, self._audited, self._ledger = out, root, config, audited, Ledger(out)
+        self._judge = Judge(out, paper, config.tolerance)
 
     def last_finished(self, entry: PlanEntry) -> PlanEntry | None:
         """The entry as its last good run left it. Only another good run takes that one's place."""
@@ -179,28 +175,15 @@ class _Standing:
             return _with(entry, "running", f"Running, as approved by {approval.by}.", approval)
         if run is None:
             return _with(entry, "could_not_run", "The run was interrupted. Approve it again to repeat it.", approval)
-        outcome = self._outcome(entry, run)
-        verdicts = Counter(comparison.verdict or "not compared" for comparison in outcome.comparisons)
-        tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "no number to compare"
-        reason = (run.failure or f"Ran: {tally}.") + ("" if run.sandboxed else " No sandbox was used.")
-        return _with(entry, "could_not_run" if run.failure else "ran", reason, approval, outcome=outcome)
-
-    def _outcome(self, entry: PlanEntry, run: Run) -> Outcome:
-        comparisons = []
-        for target in () if run.failure else entry.targets:
-            readings = readings_of(target, run, self._out)
-            located = [run.located[target.name]] if target.name in run.located else []
-            comparisons.append(compare(target, readings or located, entry, self._config.tolerance))
-        verdicts = {comparison.verdict for comparison in comparisons}
-        return Outcome(
-            verdict=next((grade for grade in _WORST_FIRST if grade in verdicts), None),
-            comparisons=tuple(comparisons),
-            log=run.log,
-            seconds=run.seconds,
-            sandboxed=run.sandboxed,
-            repairs=run.pins,
-            proposal=run.proposal,
-        )
+        entry = self._judge.judged(entry, run)
+        assert entry.outcome is not None
+        verdicts = Counter(comparison.verdict or "not compared" for comparison in entry.outcome.comparisons)
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+        reason = run.failure or f"Ran: {tally or 'no number to compare'}."
+        if run.failure and tally:
+            reason = f"{reason.rstrip('.')}. What it gave in spite of that: {tally}."
+        reason += "" if run.sandboxed else " No sandbox was used."
+        return _with(entry, "could_not_run" if run.failure else "ran", reason, approval)
 
 
 def _as_approved(entry: PlanEntry, recipe: Recipe) -> PlanEntry:
@@ -208,5 +191,5 @@ def _as_approved(entry: PlanEntry, recipe: Recipe) -> PlanEntry:
     return repaired if recipe.commands == entry.commands else with_other_commands(repaired, entry, keep=set())
 
 
-def _with(entry: PlanEntry, state: State, reason: str, approval: Approval | None = None, **more: Any) -> PlanEntry:
-    return entry.model_copy(update={"state": state, "reason": reason, "approval": approval, **more})
+def _with(entry: PlanEntry, state: State, reason: str, approval: Approval | None = None) -> PlanEntry:
+    return entry.model_copy(update={"state": state, "reason": reason, "approval": approval})

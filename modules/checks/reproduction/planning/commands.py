@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paperaudit.modules.core.records.repo import Repo, SourceFile
+from paperaudit.modules.inputs.code.shell import read_shell
 
-_RUNNERS = re.compile(r"python[\d.]*|bash|sh|Rscript|julia|torchrun|accelerate|deepspeed|mpirun|octave")
+_RUNNERS = re.compile(r"python[\d.]*|bash|sh|Rscript|R|julia|torchrun|accelerate|deepspeed|mpirun|octave")
 _SCRIPT = re.compile(r".+\.(py|sh|[Rr]|jl|m)")
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
@@ -30,13 +31,14 @@ class Call:
 
 
 def calls_in(line: str, repo: Repo) -> list[Call]:
-    calls, folder = [], "."
-    for tokens in _simple_commands(line):
-        if tokens[0] == "cd" and len(tokens) > 1:
-            folder = posixpath.normpath(posixpath.join(folder, tokens[1]))
-        elif call := _call(tokens, folder, repo):
-            calls.append(call)
-    return calls
+    return [call for found in read_shell(line) if (call := _call(list(found.argv), found.cwd, repo))]
+
+
+def inside(folder: str, text: str) -> str:
+    """The line, for the repository's root."""
+    if move := re.match(r"cd\s+([\w./-]+)\s*&&\s*", text):
+        folder, text = posixpath.normpath(posixpath.join(folder, move[1])), text[move.end() :]
+    return text if folder in ("", ".") else f"cd {shlex.quote(folder)} && {text}"
 
 
 def exists(repo: Repo, path: str) -> bool:
@@ -57,7 +59,7 @@ def reach(repo: Repo, path: str) -> list[SourceFile]:
         if file := repo.by_path.get(current):
             names = [f"{module.strip('.').replace('.', '/')}{end}" for module in imports_of(file) for end in _ENDS]
             if file.language != "python":
-                names = re.findall(r"(?<![\w./-])[\w./-]+\.(?:py|sh|R|jl)\b", file.text)
+                names = re.findall(r"(?<![\w./-])[\w./-]+\.(?:py|sh|[Rr](?:md)?|jl)\b", file.text)
             near = (posixpath.normpath(f"{base}/{name}") for name in names for base in _folders_above(current))
             paths.extend(dict.fromkeys(found for found in near if found in repo.by_path and found not in paths))
     return [repo.by_path[found] for found in paths if found in repo.by_path]
@@ -74,26 +76,11 @@ def executed(repo: Repo, path: str) -> list[SourceFile]:
 
 
 _MAIN = re.compile(r"^(?:def main\(|if __name__).*\n(?:[ \t].*\n?|\n)*", re.MULTILINE)
-_ENDS = (".py", "/__init__.py")
+_ENDS = (".py", ".pyx", "/__init__.py")
 
 
 def _folders_above(path: str) -> list[str]:
     return [str(parent) for parent in Path(path).parents]
-
-
-def _simple_commands(line: str) -> list[list[str]]:
-    lexer = shlex.shlex(re.sub(r"\d?>&\d", "", line), posix=True, punctuation_chars="&|;")
-    lexer.whitespace_split = True
-    commands: list[list[str]] = [[]]
-    try:
-        for token in lexer:
-            if token and not token.strip("&|;"):
-                commands.append([])
-            elif commands[-1] or not re.match(r"\w+=|(nohup|time|env)$", token):
-                commands[-1].append(token)
-    except ValueError:
-        return []
-    return [tokens for tokens in commands if tokens]
 
 
 def _call(tokens: list[str], folder: str, repo: Repo) -> Call | None:

@@ -1,60 +1,144 @@
-"""The set-up that a repository declares."""
+"""A set-up from what a repository declares, documents and imports, with the versions of the paper's time."""
 
 import posixpath
 import re
 import shlex
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
 from pathlib import PurePosixPath
 
 from paperaudit.modules.checks.reproduction.planning.commands import exists, imports_of
+from paperaudit.modules.checks.reproduction.planning.documents import is_python_2, is_runnable_document
+from paperaudit.modules.checks.reproduction.planning.era import python_of, r_of
+from paperaudit.modules.checks.reproduction.planning.r_packages import r_setup
 from paperaudit.modules.core.records.repo import Repo, SourceFile
+from paperaudit.modules.inputs.code.commands import is_document
 
-_DECLARATIONS = {
-    "requirements.txt": "uv pip install -r {file}",
-    "environment.yml": 'micromamba create -y -p "$CONDA_ENV" -f {file}',
-    "environment.yaml": 'micromamba create -y -p "$CONDA_ENV" -f {file}',
-    "setup.py": "uv pip install -e {folder}",
-    "pyproject.toml": "uv pip install -e {folder}",
-    "renv.lock": "cd {folder} && Rscript -e 'install.packages(\"renv\"); renv::restore(prompt = FALSE)'",
-}
+_DECLARATIONS = ("requirements.txt", "environment.yml", "environment.yaml", "setup.py", "pyproject.toml")
+_CONDA = 'micromamba {verb} -qy -p "$CONDA_ENV" -c conda-forge'
 # An import's name may belong to a stranger on the package index, so only well-known ones are proposed.
 _PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"} | {
     name: name
     for name in (
         *("numpy", "scipy", "pandas", "matplotlib", "seaborn", "statsmodels", "sympy", "networkx", "numba", "tqdm"),
         *("torch", "torchvision", "tensorflow", "jax", "transformers", "autograd", "xgboost", "lightgbm", "einops"),
-        *("imageio", "h5py", "joblib"),
+        *("imageio", "h5py", "joblib", "Cython", "cvxpy", "tabulate", "plotly", "xarray", "ipywidgets", "six"),
+        *("openpyxl", "xlrd", "patsy", "mpmath", "astropy", "nltk", "keras", "click", "requests"),
     )
 }
+_PROVIDED = {"IPython", "mpl_toolkits", "pylab", "setuptools", "distutils", "cPickle", "__builtin__", ""}
+_PACKAGE_TALK = re.compile(r"(?i)install|package|librar|depend|require")
+_REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*(?:[<>=~!]=?[\w.*,<>=]+)?")
 
 
-def declared_setup(repo: Repo, folder: str = ".") -> list[str]:
-    """From the declaration nearest above the folder."""
-    for base in (PurePosixPath(folder), *PurePosixPath(folder).parents):
-        for name, line in _DECLARATIONS.items():
-            if exists(repo, path := str(base / name)) and _installs(repo, path):
-                return [line.format(file=shlex.quote(f"./{path}"), folder=shlex.quote(f"./{base}".removesuffix("/.")))]
-    return []
+@dataclass
+class Setup:
+    lines: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    python_2: bool = False
 
 
-def inferred_setup(repo: Repo, files: Sequence[SourceFile]) -> tuple[list[str], list[str]]:
-    """For a repository that declares nothing: a set-up from what these files import, and the imports left over."""
+def setup_for(repo: Repo, folder: str, files: Sequence[SourceFile], day: date | None) -> Setup:
+    """`files` are those that the commands reach. Without micromamba there is only paperaudit's own Python."""
+    conda, setup = shutil.which("micromamba") is not None, Setup()
+    if r_files := [file for file in files if file.language == "r"]:
+        setup.lines += r_setup(repo, folder, r_files, (r_of(day) if day else []) if conda else None)
+    documents = [file for file in files if is_runnable_document(file)]
+    notebooks = [file for file in documents if file.path.endswith(".ipynb") or file.language == "python"]
+    if notebooks or not r_files or any(file.language == "python" for file in files):
+        setup.python_2 = conda and any(map(is_python_2, files))
+        tools = ["nbconvert", "ipykernel"] * bool(notebooks)
+        _add_python(setup, repo, declaration(repo, folder), files, tools, day if conda else None)
+    if any(not file.path.endswith(".ipynb") for file in notebooks):
+        setup.lines.append(_conda(setup, "quarto"))
+    return setup
+
+
+def declaration(repo: Repo, folder: str = ".") -> str | None:
+    """The one nearest above the folder, or else the repository's only list of requirements."""
+    bases = (PurePosixPath(folder), *PurePosixPath(folder).parents)
+    paths = [str(base / name) for base in bases for name in _DECLARATIONS]
+    others = [file.path for file in repo.files if file.path.endswith("/requirements.txt") and "doc" not in file.path]
+    return next((path for path in paths + others * (len(others) == 1) if _installs(repo, path)), None)
+
+
+def _add_python(
+    setup: Setup, repo: Repo, declared: str | None, files: Sequence[SourceFile], tools: list[str], day: date | None
+) -> None:
+    wanted: list[str] = []
+    named: list[str] = []
+    if declared and declared.endswith((".yml", ".yaml")):
+        setup.lines.append(f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{declared}")}')
+    elif declared and declared.endswith(".txt"):
+        wanted = ["-r", f"./{declared}"]
+    else:
+        known, unknown = _imported(repo, files)
+        if declared:
+            wanted = ["-e", f"./{posixpath.dirname(declared)}".removesuffix("/")]
+        else:
+            wanted, named = known, [name for name in unknown if _is_named(name, repo, files)]
+            unknown = [name for name in unknown if name not in named]
+            setup.notes += ["The repository declares no dependencies; the set-up follows its imports."] * bool(known)
+            setup.notes += [f"Add the packages that provide {', '.join(unknown)} to the set-up."] * bool(unknown)
+    older = day is not None and python_of(day) < sys.version_info.minor and bool(wanted or named or tools)
+    if (setup.python_2 or older) and not any("-f " in line for line in setup.lines):
+        setup.lines.append(
+            _conda(setup, "python=2.7 pip" if setup.python_2 or not day else f"python=3.{python_of(day)} pip")
+        )
+    setup.lines += [_pip([*wanted, *tools], day, setup.python_2)] if wanted or tools else []
+    setup.lines += [f"{_pip([name], day, setup.python_2)} || true" for name in named]
+
+
+def _pip(arguments: Sequence[str], day: date | None, python_2: bool) -> str:
+    """As of the day, or else as the interpreter allows."""
+    packages = shlex.join(arguments)
+    if python_2:
+        return f"python -m pip install {packages}"
+    dated = f"uv pip install --exclude-newer {day + timedelta(days=1)} {packages} || " if day else ""
+    return f"{dated}uv pip install {packages}"
+
+
+def _is_named(name: str, repo: Repo, files: Sequence[SourceFile]) -> bool:
+    """Whether the authors' own words call it a package."""
+    readmes = (file for file in repo.files if posixpath.basename(file.path).lower().startswith("readme"))
+    prose = [file.text for file in readmes if _PACKAGE_TALK.search(file.text)]
+    prose += [
+        line for file in files for line in file.lines if line.startswith(("#", "!")) and _PACKAGE_TALK.search(line)
+    ]
+    return any(re.search(rf"(?i)(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", text) for text in prose)
+
+
+def _conda(setup: Setup, packages: str) -> str:
+    verb = "install" if any("micromamba" in line for line in setup.lines) else "create"
+    return f"{_CONDA.format(verb=verb)} {packages}"
+
+
+def _imported(repo: Repo, files: Sequence[SourceFile]) -> tuple[list[str], list[str]]:
+    """The packages that the documents install or that these files import, and the imports left over."""
     own = {posixpath.splitext(part)[0] for file in repo.files for part in file.path.split("/")}
     imported = {module.split(".")[0] for file in files for module in imports_of(file)}
-    outside = sorted(imported - own - sys.stdlib_module_names - {""})
-    known = [_PACKAGES[name] for name in outside if name in _PACKAGES]
-    setup = [f"uv pip install {' '.join(known)}"] if known else []
-    r_code = "\n".join(file.text for file in files if file.language == "r")
-    if libraries := sorted(set(re.findall(r"\b(?:library|require)\([\"']?([A-Za-z][\w.]*)", r_code))):
-        names = ", ".join(f'"{name}"' for name in libraries)
-        setup.append(f"Rscript -e 'install.packages(setdiff(c({names}), rownames(installed.packages())))'")
-    return setup, [name for name in outside if name not in _PACKAGES]
+    outside = sorted(imported - own - sys.stdlib_module_names - _PROVIDED)
+    documented = list(_documented(repo, own))
+    names = {re.split(r"[<>=~!]", text)[0].lower() for text in documented}
+    known = [_PACKAGES[name] for name in outside if name in _PACKAGES and _PACKAGES[name].lower() not in names]
+    return [*dict.fromkeys(documented), *known], [n for n in outside if n not in _PACKAGES and n.lower() not in names]
+
+
+def _documented(repo: Repo, own: set[str]) -> Iterable[str]:
+    for command in repo.commands:
+        source = repo.by_path[command.path]
+        listed = re.fullmatch(r"(?:sudo )?(?:python3? -m )?pip3? install (.+)", command.text.partition(" #")[0].strip())
+        names = [word for word in listed[1].split() if word not in ("-U", "--upgrade", "--user")] if listed else []
+        if is_document(source) and source.role != "vendored" and all(map(_REQUIREMENT.fullmatch, names)):
+            yield from (name for name in names if name not in own)
 
 
 def _installs(repo: Repo, path: str) -> bool:
-    """A pyproject.toml may hold only the settings of tools, and a requirements file only comments."""
+    """A pyproject.toml may hold only the settings of tools, a setup.py only a build, and a list only comments."""
     if (file := repo.by_path.get(path)) is None:
-        return True
-    wanted = r"^\[(project|tool\.poetry)\]" if path.endswith(".toml") else r"^[ \t]*[^#\s]"
-    return re.search(wanted, file.text, re.MULTILINE) is not None
+        return exists(repo, path)
+    wanted = {"toml": r"^\[(project|tool\.poetry)\]", "py": r"install_requires|entry_points|packages"}
+    return re.search(wanted.get(path.rpartition(".")[2], r"^[ \t]*[^#\s]"), file.text, re.MULTILINE) is not None

@@ -1,13 +1,17 @@
 """A plan from the planner role, kept only as far as the paper and the repository bear it out."""
 
 import math
+import posixpath
 from collections.abc import Collection, Iterator
+from datetime import date
 from pathlib import Path
 
 from paperaudit.modules.checks.base import Context
 from paperaudit.modules.checks.reproduction.comparing.metrics import states
-from paperaudit.modules.checks.reproduction.planning.dependencies import declared_setup
-from paperaudit.modules.checks.reproduction.planning.rule_planner import candidates
+from paperaudit.modules.checks.reproduction.planning.candidates import candidates
+from paperaudit.modules.checks.reproduction.planning.commands import reach
+from paperaudit.modules.checks.reproduction.planning.dependencies import setup_for
+from paperaudit.modules.checks.reproduction.planning.era import date_of
 from paperaudit.modules.checks.reproduction.planning.targets import printed_labels
 from paperaudit.modules.checks.reproduction.planning.verify import verified
 from paperaudit.modules.checks.reproduction.roles.planner import ROLE, PlannedRun, PlannedTarget
@@ -19,15 +23,16 @@ from paperaudit.modules.services.lm.fitting import shrinking
 
 _CODE_CHARACTERS = 50_000
 _LISTED_FILES = 300
+_SUGGESTED = 5
 
 
 def ask_planner(context: Context) -> tuple[list[PlanEntry], int]:
     """The entries, and how many targets were dropped because the paper does not print them."""
     claims = context.claims("experiments")
-    listed = claims_text(claims)
+    listed, day = claims_text(claims), date_of(context.paper, context.code)
 
     def attempt(room: int) -> list[PlannedRun]:
-        code = repository_text(context.code, min(_CODE_CHARACTERS, room // 2))
+        code = repository_text(context.code, day, min(_CODE_CHARACTERS, room // 2))
         parts = paper_parts(context.paper, max(room - len(code) - len(listed), room // 4, 1))
         questions = [{"paper": part, "claims": listed, "repository": code} for part in parts]
         return [run for plan in context.models.ask_all(ROLE, questions) for run in plan.runs]
@@ -38,11 +43,16 @@ def ask_planner(context: Context) -> tuple[list[PlanEntry], int]:
     return entries, sum(len(run.targets) - len(entry.targets) for run, entry in zip(runs, entries, strict=True))
 
 
-def repository_text(repo: Repo, room: int) -> str:
+def repository_text(repo: Repo, day: date | None, room: int) -> str:
     paths = sorted({*repo.by_path, *_other_files(repo)}, key=lambda path: (path.count("/"), path))
     more = f"\n... and {len(paths) - _LISTED_FILES} more" if len(paths) > _LISTED_FILES else ""
     listing = "\n".join(sorted(paths[:_LISTED_FILES]))[: room // 4] + more
-    text = f"Files:\n{listing}\n\nDeclared set-up: {'; '.join(declared_setup(repo)) or 'none'}\n"
+    text = f"Files:\n{listing}\n\nDate of the code: {day or 'unknown'}\n\nWhat rules would plan:\n"
+    for candidate in candidates(repo)[:_SUGGESTED]:
+        files = reach(repo, candidate.calls[-1].path)
+        setup = setup_for(repo, posixpath.dirname(candidate.calls[-1].path), files, day).lines
+        lines = (*(f"set-up: {line}" for line in (*setup, *candidate.builds)), f"command: {candidate.line}")
+        text += "".join(f"{line}\n" for line in lines if line not in text)[: room // 20]
     for file in {file.path: file for file in _telling_files(repo)}.values():
         shown = f"\n=== {file.path}\n{_ends(file.text, room // 5)}\n"
         if len(text) + len(shown) <= room:
@@ -94,4 +104,4 @@ def _target(planned: PlannedTarget, anchors: PaperAnchors) -> Target | None:
     if evidence is None or not states(evidence.quote, value):
         return None
     fields = planned.model_dump(exclude={"quote"}) | {"value": value, "position": planned.position or 1}
-    return Target(**fields, evidence=evidence)
+    return Target(**fields, evidence=evidence, unplaced=" | " in evidence.quote and not planned.line_has)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from paperaudit.modules.checks.reproduction.comparing.metrics import METRICS, NUMBER, SPLITS, decimal, states, words
+from paperaudit.modules.checks.reproduction.comparing.metrics import METRICS, NUMBER, SPLITS, states, value_of, words
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.paper import Paper, Table
 from paperaudit.modules.core.records.plan import Target
@@ -83,7 +83,7 @@ def reported_numbers(paper: Paper) -> list[Reported]:
 
 def _spread_after(text: str, end: int) -> float | None:
     match = _SPREAD.match(text, end)
-    return float(decimal(match[1])) if match else None
+    return value_of(match[1]) if match else None
 
 
 def _in_sentence(text: str, passage: int) -> Iterator[Reported]:
@@ -127,13 +127,13 @@ class Matcher:
         fitting = [number for number in self._numbers if _fits(wanted, number)]
         scores = [self._score(wanted, command, number) for number in fitting]
         best = [number for number, score in zip(fitting, scores, strict=True) if score == max(scores)]
-        if len({decimal(number.value) for number in best}) != 1:
+        if len({value_of(number.value) for number in best}) != 1:
             return None
         number = max(best, key=lambda number: number.spread is not None)
         evidence = self._anchors.cite(number.passage)
         if not states(evidence.quote, number.value) or (number.near & _OTHERS) - command - wanted:
             return None
-        sole = len({decimal(other.value) for other in fitting}) == 1
+        sole = len({value_of(other.value) for other in fitting}) == 1
         named = number.near & (command | self._ours) if number.row else True
         if not (sole or named):
             return None
@@ -145,6 +145,7 @@ class Matcher:
             evidence=evidence,
             label=label,
             scale=number.scale,
+            unplaced=bool(number.row),
             certain=sole and number.scale is None and len(wanted) > 1 and wanted <= number.near,
         )
         return Match(target, max(scores), states(self._front, number.value))

@@ -48,15 +48,17 @@ class PlanRuns(dspy.Signature):
     """Plan how to rerun this paper's experiments with its repository. A person will approve each run, a
     program will execute it unattended, and the numbers that it prints will be compared with the paper's.
 
-    Give one run per experiment, at most ten, the most important first, each with at most six targets. Priority
+    Give one run per experiment, at most ten, the most important first, each with at most six targets. A program
+    lays the paper's tables over the output by itself, so give as targets only headline numbers. Priority
     is high for a headline result, medium for a supporting one, low for an ablation or sensitivity study. Mode
     is analysis for statistics on data at hand, evaluation for scoring a fixed model, and training otherwise.
 
     Every shell line starts afresh in the repository's root, so write `cd folder && ...` where it matters.
     `python` is Python 3 in an empty environment: install with `uv pip install`. For another Python or for R,
     use `micromamba create -y -p "$CONDA_ENV" -c conda-forge ...`; its programs then come first on the path.
-    There is no root, no display and no keyboard. Start from the set-up that is given, and add the packages that
-    the code imports and the version bounds that its age calls for.
+    There is no root, no display and no keyboard. Start from the set-up that rules would plan, which has the
+    versions of the code's date, and add what it lacks. Run notebooks and R Markdown with commands of the form
+    shown there, and leave typesetting out.
 
     Use only scripts and flags that you can see. Where no command is documented, work it out from the entry
     points. Pass the flags that give the paper's setting. Never write code that computes or prints a result

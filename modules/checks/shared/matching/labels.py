@@ -15,11 +15,12 @@ _STEM = 5
 
 @lru_cache(maxsize=65_536)
 def label_words(text: str) -> Words:
-    found = set()
-    for word in _WORD.findall(text):
-        if word[0].isdigit():
-            found.add(f"{float(word):g}")
-        elif word.lower() not in _FILLER:
-            stem = min(metrics_in(word), default=re.sub(r"(?<=[a-z]{2}[^s])s$", "", word.lower()))[:_STEM]
-            found.add(_SAME.get(stem, stem))
-    return frozenset(found)
+    return frozenset(_stem(word) for word in _WORD.findall(text) if word.lower() not in _FILLER)
+
+
+@lru_cache(maxsize=65_536)
+def _stem(word: str) -> str:
+    if word[0].isdecimal():
+        return f"{float(word):g}"
+    stem = min(metrics_in(word), default=re.sub(r"(?<=[a-z]{2}[^s])s$", "", word.lower()))[:_STEM]
+    return _SAME.get(stem, stem)

@@ -17,6 +17,8 @@ _LATEX_MARKUP = re.compile(
     r"\\(?:begin|end|c(?:mid)?(?:rule|line)|multirow|cellcolor)(?:\(\w*\)|\[\w*\]|\{[^{}]*\}){1,2}|\\[A-Za-z]+|[\\${}~]"
 )
 _BLOCKS = frozenset({"p", "div", "pre", "br", "li", "table", "caption", "h1", "h2", "h3", "h4", "h5", "h6"})
+_SOURCE = re.compile(r"\b(?:r|python|sourceCode)\b")
+"""The class of a block in which a report repeats its code."""
 _LONGEST_LINE = 5_000
 _DEEPEST = 12
 
@@ -43,17 +45,7 @@ def rows_of(name: str, text: str) -> Iterator[Row]:
     if suffix == "csv":
         mark = max(",;\t", key=text.partition("\n")[0].count)
         return ([Field(cell, number) for cell in _cells(line, mark)] for number, line in lines)
-    return _plain([(number, line) for number, line in lines])
-
-
-def notebook_text(text: str) -> tuple[str, str | None]:
-    """What its cells printed before any of them failed, and that failure."""
-    printed = "\n".join("\t".join(field.text for field in row) for row in _notebook(text))
-    error = next(
-        (value for path, value, _ in _leaves(text) if path[-3:-2] == ("outputs",) and path[-1] == "ename"), None
-    )
-    reason = next((value for path, value, _ in _leaves(text) if path[-1:] == ("evalue",)), "") if error else ""
-    return printed, error and f"{_string(error)}: {_string(reason)}"[:200]
+    return _plain(list(lines))
 
 
 def _cells(line: str, mark: str) -> list[str]:
@@ -126,8 +118,6 @@ def _notebook(text: str) -> Iterator[Row]:
         if "outputs" in path[:-2]:
             end = path.index("outputs") + 2
             kind = next((key for key in path[end:] if key != "data"), "")
-            if kind == "ename":
-                break
             if kind in ("text", "text/plain", "text/html", "html", "text/latex", "text/markdown"):
                 pieces = _string(value).splitlines(keepends=True)
                 outputs.setdefault(path[:end], {}).setdefault(str(kind), []).extend((line, item) for item in pieces)
@@ -152,7 +142,7 @@ class _Page(HTMLParser):
 
     def __init__(self, numbers: list[int]) -> None:
         super().__init__()
-        self._numbers, self._hidden, self._copies = numbers, False, 1
+        self._numbers, self._hidden, self._copies = numbers, "", 1
         self._rows: list[Row] = []
         self._row: Row | None = None
         self._lines: list[tuple[int, str]] = [(0, "")]
@@ -165,7 +155,8 @@ class _Page(HTMLParser):
         return page._rows
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._hidden = tag in ("script", "style")
+        if tag in ("script", "style") or (tag == "pre" and _SOURCE.search(dict(attrs).get("class") or "")):
+            self._hidden = tag
         if tag == "tr":
             self._flush()
             self._row = []
@@ -178,7 +169,7 @@ class _Page(HTMLParser):
             self._lines.append((0, ""))
 
     def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
+        self._hidden = "" if tag == self._hidden else self._hidden
         if tag == "table":
             self._row = None
             self._rows.append([])

@@ -30,19 +30,22 @@ def match(paper: Paper, output: Output, tolerance: float | None = None) -> list[
 
 def _in_sentence(numbers: Sequence[Stated], text: str, output: Output) -> Iterator[Placement]:
     """Its words must label the number, or its other numbers stand close by, beyond what chance would give."""
-    words = {word for word in label_words(text) - _COMMON if not word[0].isdigit()}
+    words = {word for word in label_words(text) - _COMMON if not word[0].isdecimal()}
     equal = {stated: _equal(stated, output) for stated in numbers}
+    # Where results crowd together, several round to the same number, and agreement is cheap.
+    rivals = {stated: len({datum.number.value for datum, _ in places}) for stated, places in equal.items()}
+    worth = {stated: stated.information - math.log10(max(rivals[stated], 1)) for stated in numbers}
     chance = math.log10(len(output.data))
 
     def proof(stated: Stated, datum: Datum) -> float:
         shared = words & label_words(" ".join(facet.label for facet in datum.facets[1:]))
         beside = {
-            other.number.value: other.information - 1
+            other.number.value: max(worth[other] - 1.3, 0)
             for other, places in equal.items()
             if other.number.value != stated.number.value and any(_is_near(datum, place) for place, _ in places)
         }
         support = _WORTH_OF_A_WORD * min(len(shared), _MOST_WORDS) + sum(beside.values())
-        return stated.information + support - chance if support >= _WORTH_OF_A_WORD else 0
+        return worth[stated] + support - chance if support >= _WORTH_OF_A_WORD else 0
 
     for stated, places in equal.items():
         scored = [(proof(stated, datum), datum, scale) for datum, scale in places]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -79,13 +79,17 @@ def data_of(name: str, text: str) -> Iterator[Datum]:
             yield Datum(number, name, field.line, (file, own, line, column), at)
 
 
-def quote_of(line: str, number: str) -> str:
-    """The line, or the part of a long one around the number. No number is cut in two, and no secret is shown."""
-    at = max(line.find(number), 0)
+def quote_at(line: str, at: int) -> str:
+    """The line, or the part of a long one around a place. No number is cut in two, and no secret is shown."""
     before, after = masked(line[max(at - 10 * _MARGIN, 0) : at]), masked(line[at : at + 10 * _MARGIN])
     before = before if len(before) <= _MARGIN else before[-_MARGIN:].lstrip(_DIGITS)
     after = after if len(after) <= _MARGIN else after[:_MARGIN].rstrip(_DIGITS)
     return f"{before}{after}".strip()
+
+
+def quote_of(datum: Datum, lines: Sequence[str]) -> str:
+    line = lines[datum.line - 1]
+    return quote_at(line, max(line.find(datum.number.text), 0))
 
 
 def _numbers(text: str) -> list[Printed]:

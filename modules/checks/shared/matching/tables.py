@@ -33,6 +33,8 @@ _NEAR = 0.6
 """What a cell adds that is near, and not equal."""
 _MOST_ALIKE = 300
 _SHEETS_TRIED = 5
+_LARGEST_STORED, _LARGEST_PRINTED = 1_500, 10_000
+"""Numbers in a sheet. More are data, and no table of results."""
 
 
 class _Vote(NamedTuple):
@@ -52,6 +54,7 @@ class TableMatcher:
     def __init__(self, output: Output, tolerance: float | None) -> None:
         """With a tolerance, as for a rerun, a cell that is merely near confirms a little too."""
         self._output, self._tolerance = output, tolerance
+        self._largest = _LARGEST_STORED if tolerance is None else _LARGEST_PRINTED
         self._groups: dict[Facets, dict[Hashable, list[Datum]]] = {}
         self._sheets: dict[Hashable, _Sheet] = {}
 
@@ -81,25 +84,30 @@ class TableMatcher:
             by_sheet = defaultdict(list)
             for vote in votes:
                 by_sheet[_key(vote.datum, fixed)].append(vote)
-            worth = {key: _worth(own) for key, own in by_sheet.items()}
+            sheets = self._sheets_of(fixed)
+            choice = math.log10(len(sheets))
+            worth = {key: _worth(own) - choice for key, own in by_sheet.items() if len(sheets[key]) <= self._largest}
             for key in sorted(worth, key=lambda key: -worth[key])[:_SHEETS_TRIED]:
                 for rows, columns in ((first, second), (second, first)) if worth[key] >= _PROOF else ():
                     overlay = _Overlay(cells, self._sheet(fixed, key, rows, columns), (rows, columns), by_sheet[key])
-                    if (proof := overlay.proof() - math.log10(len(self._groups[fixed]))) >= _PROOF:
+                    if (proof := overlay.proof() - choice) >= _PROOF:
                         yield proof, overlay.placements()
 
-    def _sheet(self, fixed: Facets, key: Hashable, rows: Facets, columns: Facets) -> _Sheet:
+    def _sheets_of(self, fixed: Facets) -> dict[Hashable, list[Datum]]:
         if fixed not in self._groups:
             self._groups[fixed] = defaultdict(list)
             for datum in self._output.data:
                 self._groups[fixed][_key(datum, fixed)].append(datum)
+        return self._groups[fixed]
+
+    def _sheet(self, fixed: Facets, key: Hashable, rows: Facets, columns: Facets) -> _Sheet:
         if (name := (fixed, key, rows)) not in self._sheets:
             sheet = self._sheets[name] = _Sheet({}, ({}, {}))
             for datum in self._groups[fixed][key]:
                 place = _key(datum, rows), _key(datum, columns)
                 sheet.data[place] = datum
                 for labels, own, facets in zip(sheet.labels, place, (rows, columns), strict=True):
-                    words = label_words(" ".join(datum.facets[facet].label for facet in facets))
+                    words = frozenset().union(*[label_words(datum.facets[facet].label) for facet in facets])
                     labels[own] = labels.get(own, words) & words
         return self._sheets[name]
 
@@ -143,7 +151,8 @@ class _Overlay:
                 if (equal and (all(beside) or self._is_named(cell, keys))) or self._is_placed(cell, datum, beside):
                     found.append((cell, datum, scale, equal))
         share = sum(equal for *_, equal in found) / max(len(found), 1)
-        return [Placement(cell, datum, scale, share) for cell, datum, scale, _ in found]
+        near = len({vote.stated for vote in self._votes} | {cell for cell, *_, equal in found if equal})
+        return [Placement(cell, datum, scale, share, min(near / len(found), 1)) for cell, datum, scale, _ in found]
 
     def _is_named(self, cell: Stated, keys: tuple[Hashable, Hashable]) -> bool:
         return all(self._axes[side].is_named(_line(cell, side), keys[side]) for side in (0, 1))
