@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -93,8 +94,14 @@ def require_known(version: int, file: Path) -> None:
 
 
 def bundle_of(out: Path, stored: Stored) -> Bundle:
-    inputs = _read(Inputs, out / stored.inputs, "Run `paperaudit audit` again.")
+    inputs = _inputs((out / stored.inputs).absolute(), stored.at)
     return Bundle(audit=stored.audit, paper=inputs.paper, repo=inputs.repo, basis=stored.basis)
+
+
+@lru_cache(maxsize=1)
+def _inputs(file: Path, audited: datetime) -> Inputs:
+    """A command reads them to decide and again to draw, and they never change within one audit."""
+    return _read(Inputs, file, "Run `paperaudit audit` again.")
 
 
 def add_audit(out: Path, stored: Stored, inputs: Inputs | None = None) -> Stored:
