@@ -1,6 +1,7 @@
 """The flow of many papers."""
 
-import textwrap
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -8,46 +9,69 @@ from uuid import UUID
 from prefect import State, flow
 from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
-from prefect.states import Completed, Failed
+from prefect.states import Cancelled, Completed, Failed
 
-from paperaudit.flows.papers import audit_papers, mark_lost
-from paperaudit.flows.reproduce import open_gates
+from paperaudit.flows import gates
+from paperaudit.flows.artifacts import ended, log
+from paperaudit.flows.lifetime import attended, mark_lost
+from paperaudit.flows.papers import audit_papers
 from paperaudit.flows.shards import send_to_pool
 from paperaudit.flows.temporary import ensure_server
+from paperaudit.modules.conference.addresses import address_of
 from paperaudit.modules.conference.crew import Crew
-from paperaudit.modules.conference.gates import gates_to_open, mark_opened
-from paperaudit.modules.conference.results import INDEX
-from paperaudit.modules.conference.run import Run, open_run
+from paperaudit.modules.conference.gates import Gates
+from paperaudit.modules.conference.layout import INDEX
+from paperaudit.modules.conference.run import InUseError, Run, open_run
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.conference.views import draw_conference
 from paperaudit.modules.core.atomic import write_atomic
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.results.report.markdown import markdown_text
+
+
+@dataclass
+class _Command:
+    """A run that the command line has opened, with options that no parameter of the deployment carries."""
+
+    run: Run
+    results: Results | None = None
+
+
+_command: ContextVar[_Command | None] = ContextVar("command", default=None)
 
 
 @flow(name="conference", flow_run_name=lambda: Path(flow_run.parameters["out"]).name, persist_result=False)
 def conference_flow(source: str, out: str, config: str | None = None, work_pool: str | None = None) -> State[Any]:
     """Audit the papers that are new or have changed, and open approval gates. Paths are the serving machine's."""
-    config_file = Path(config) if config else None
-    with open_run(source, Path(out), load_config(config_file)) as run:
-        results = _conduct(run, work_pool)
-        _open_gates(run, results, config_file)
-    return _state(results)
+    with attended():
+        if command := _command.get():
+            command.results = _conduct(command.run, work_pool)
+            return _conclude(command.run, command.results)
+        config_file = Path(config) if config else None
+        try:
+            with open_run(source, Path(out), load_config(config_file)) as run:
+                _conduct(run, work_pool)
+                settings = run.job.config.conference
+                terms = Gates(config=config_file, most=settings.max_gates, priority=settings.gate_priority)
+                gates.link(gates.fill_places(run.job.layout, terms))
+                return _conclude(run, draw_conference(run.job.layout))
+        except InUseError:
+            return ended(Cancelled(name="Skipped", message=f"Another run is still at work on {out}."))
 
 
 def run_conference(run: Run, work_pool: str | None) -> Results:
-    """The same flow for someone who waits. It opens no gates."""
-    results: list[Results] = []
-
-    @flow(name="conference", flow_run_name=run.job.out.name, persist_result=False)
-    def papers() -> State[Any]:
-        results.append(_conduct(run, work_pool))
-        return _state(results[0])
-
+    """For someone who waits. It opens no gates."""
     ensure_server()
-    state = papers(return_state=True)
-    if not results:
+    token = _command.set(command := _Command(run))
+    try:
+        state = conference_flow(run.source, str(run.job.out), work_pool=work_pool, return_state=True)
+    finally:
+        _command.reset(token)
+    if command.results is None:
         state.result()  # raises what stopped it
-    return results[0]
+    assert command.results is not None
+    return command.results
 
 
 def _conduct(run: Run, work_pool: str | None) -> Results:
@@ -55,24 +79,25 @@ def _conduct(run: Run, work_pool: str | None) -> Results:
     if latest.exists():
         mark_lost(UUID(latest.read_text()), "Its process was killed. A later run took over.")
     write_atomic(latest, str(flow_run.id))
+    desk = address_of(run.job.out)
+    place = f"Desk: {desk}" if desk else f"Index: {run.job.out / INDEX}"
+    log([place, f"To audit: {len(run.due):,} of {len(run.entries):,}."])
     if work_pool:
         send_to_pool(run, work_pool)
     else:
         audit_papers(run.job, run.arrivals(), Crew(run.job), run.report)
     results = run.finish()
-    lines = [*summary_lines(results), f"Index: {run.job.out / INDEX}"]
-    create_markdown_artifact(textwrap.indent("\n".join(lines), "    "), description="Summary")  # code, so inert
     latest.unlink()
     return results
 
 
-def _open_gates(run: Run, results: Results, config_file: Path | None) -> None:
-    layout = run.job.layout
-    for paper, entries in gates_to_open(layout, results.waiting, run.job.config.conference).items():
-        if open_gates(layout.audit(paper), config_file, entries):
-            mark_opened(layout, paper, entries)
-
-
-def _state(results: Results) -> State[Any]:
-    headline = summary_lines(results)[0]
-    return Failed(message=headline) if results.having("failed") else Completed(message=headline)
+def _conclude(run: Run, results: Results) -> State[Any]:
+    lines, desk = summary_lines(results), address_of(run.job.out)
+    log(lines)
+    place = f"[Open the desk]({desk})" if desk else markdown_text(f"Index: {run.job.out / INDEX}")
+    create_markdown_artifact(
+        "\n".join([place, "", *(f"- {markdown_text(line)}" for line in lines)]), description="Summary"
+    )
+    if results.having("failed"):
+        return Failed(message=lines[0])
+    return Cancelled(name="Unfinished", message=lines[0]) if results.having("pending") else Completed(message=lines[0])

@@ -1,65 +1,60 @@
 """What `paperaudit serve` offers."""
 
 import asyncio
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
-from prefect import Flow, flow, get_client
+from prefect import Flow, get_client
 from prefect.client.schemas.filters import DeploymentFilter, DeploymentFilterTags
-from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import TerminationSignal
 from prefect.runner import Runner
-from prefect.runtime import flow_run
 from prefect.schedules import Cron
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 
-from paperaudit.flows import server
+from paperaudit.flows import server, upkeep
 from paperaudit.flows.audit import audit_flow
 from paperaudit.flows.conference import conference_flow
-from paperaudit.flows.reproduce import open_gates, reproduce_flow
+from paperaudit.flows.reproduce import reproduce_flow
 from paperaudit.flows.runtime import use_own_server
+from paperaudit.modules.conference.addresses import address_of
+from paperaudit.modules.conference.hall import showing_desks
 from paperaudit.modules.conference.listings import rooted
 from paperaudit.modules.core.config.conference import Served
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.server import announce, secret, sole_server
 from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.graph import steps_for
-from paperaudit.modules.pipeline.request import Request
 
 _DECLARED = "declared-conference"
+_FLOWS: tuple[Flow[..., Any], ...] = (audit_flow, conference_flow, reproduce_flow)
 _RUNS_AT_ONCE = 4
 _POLL_SECONDS = 2
 
 
-@flow(name="audit", flow_run_name=lambda: _paper_name())
-def served_audit(paper: str, out: str, code: str | None = None, config: str | None = None) -> None:
-    """Audit one paper, and open a gate for each entry of its plan. Paths are those of the machine that serves."""
-    config_file, folder = Path(config) if config else None, Path(out).expanduser().absolute()
-    audit_flow.fn(Request(paper=paper, code=code or None, config=load_config(config_file), out=folder))
-    open_gates(folder, config_file)
-
-
-def _paper_name() -> str:
-    return Path(flow_run.parameters["paper"]).stem
-
-
-def serve(config: Path | None, port: int, ready: Callable[[str], None]) -> None:
-    """Until interrupted. `ready` is given the dashboard's address."""
-    offered = deployments(config and config.absolute())
-    with sole_server(), server.started(port) as address:
+def serve(config: Path | None, port: int, desk_port: int, ready: Callable[[str, dict[str, str | None]], None]) -> None:
+    """Until interrupted. `ready` is given the dashboard's address, and that of each declared conference's desk."""
+    config = config and config.absolute()
+    offered, declared = deployments(config), load_config(config).conference.served
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    with sole_server(), showing_desks(desk_port), server.started(port) as address:
         use_own_server(api := f"{address}/api")
         with temporary_settings({PREFECT_API_URL: api, PREFECT_API_AUTH_STRING: secret()}):
             runner = Runner(name="paperaudit", limit=_RUNS_AT_ONCE, query_seconds=_POLL_SECONDS)
             _forget_undeclared(offered)
-            for deployment in offered:
-                runner.add_deployment(deployment)
+            ids = [UUID(str(runner.add_deployment(deployment))) for deployment in offered]
+            upkeep.end_lost_runs(ids)
+            for deployment, served in zip(ids[len(_FLOWS) :], declared, strict=True):
+                upkeep.make_up(deployment, served)
             announce(api)
-            ready(address)
-            with suppress(KeyboardInterrupt, TerminationSignal):
+            ready(address, {served.name: address_of(served.out) for served in declared})
+            with upkeep.tending_gates(), suppress(KeyboardInterrupt, TerminationSignal):
                 asyncio.run(runner.start())
 
 
@@ -67,8 +62,7 @@ def deployments(config: Path | None) -> list[RunnerDeployment]:
     settings = load_config(config)
     steps_for(settings.checks)
     defaults = {"config": config and str(config)}
-    flows: tuple[Flow[..., Any], ...] = (served_audit, conference_flow, reproduce_flow)
-    general = [deployment_of(item, item.name, parameters=defaults) for item in flows]
+    general = [deployment_of(item, item.name, parameters=defaults) for item in _FLOWS]
     return general + [_declared(served, config) for served in settings.conference.served if config]
 
 
@@ -88,7 +82,7 @@ def _declared(served: Served, config: Path) -> RunnerDeployment:
         parameters=parameters | {"work_pool": served.work_pool},
         schedules=schedules,
         tags=[_DECLARED],
-        concurrency_limit=ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW),
+        concurrency_limit=None,  # a killed run would keep its slot for good; the folder's lock ends with its holder
     )
 
 

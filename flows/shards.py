@@ -18,7 +18,9 @@ from prefect.exceptions import ObjectNotFound
 from prefect.runtime import flow_run
 from prefect.types.entrypoint import EntrypointType
 
-from paperaudit.flows.papers import audit_papers, mark_lost
+from paperaudit.flows.artifacts import log
+from paperaudit.flows.lifetime import mark_lost
+from paperaudit.flows.papers import audit_papers
 from paperaudit.flows.runtime import PRIVACY
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.layout import Job
@@ -49,6 +51,7 @@ def shard_flow(order: str) -> None:
         raise InputError(f"{file} is not there. The run has ended, or this worker does not see the output folder.")
     work = Order.model_validate_json(file.read_bytes())
     crew = Crew(work.job)
+    log([f"Papers: {', '.join(entry.id for entry in work.entries)}"])
 
     def beat() -> None:
         while file.exists():

@@ -28,11 +28,12 @@ def is_current(job: Job, entry: Entry) -> bool:
     if fingerprint(job, entry, outcome.fingerprint).content != outcome.fingerprint.content:
         return False
     with suppress(UnavailableError, InputError):  # an outage is no reason to give up a good audit
-        if is_web_address(entry.paper) and has_changed(job, entry.paper, outcome.download):
-            return False
+        for place, source in enumerate((entry.paper, *entry.supplements)):
+            if is_web_address(source) and has_changed(job, source, outcome.downloads.get(place)):
+                return False
     with suppress(UnavailableError, InputError):
-        source = entry.code or outcome.link
-        return source is None or head_of(source, entry.revision, job.config.limits) == outcome.head
+        code = entry.code or outcome.link
+        return code is None or head_of(code, entry.revision, job.config.limits) == outcome.head
     return True
 
 
@@ -50,8 +51,9 @@ def head_of(source: str, revision: str | None, limits: Limits) -> str | None:
 
 def fingerprint(job: Job, entry: Entry, known: Fingerprint | None = None) -> Fingerprint:
     limits, given = job.config.limits, (job.key, entry.model_dump_json(exclude={"title", "authors", "email"}))
-    paper = Path(entry.paper)
-    roots = [paper.parent if (form := format_of(paper)) and form.includes else paper, Path(entry.code or "")]
+    parts = map(Path, (entry.paper, *entry.supplements))
+    roots = [part.parent if (form := format_of(part)) and form.includes else part for part in parts]
+    roots.append(Path(entry.code or ""))
     files = [file for root in roots if root.is_absolute() for file in islice(_files(root), limits.entries)]
     stamp = digest(*given, *(f"{file} {status.st_size} {status.st_ctime_ns}" for file, status in files))
     if known and known.stamp == stamp:

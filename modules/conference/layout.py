@@ -10,8 +10,9 @@ from paperaudit.modules.core.atomic import write_atomic
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.records.base import Record
 from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.results.store.folder import CONFERENCE_STATE, conference_above
 
-STATE = ".conference"
+STATE, INDEX = CONFERENCE_STATE, "index.html"
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,16 @@ class Layout:
     def state(self) -> Path:
         return self.out / STATE
 
+    @property
+    def papers(self) -> Path:
+        return self.out / "papers"
+
+    @property
+    def letters(self) -> Path:
+        return self.out / "letters"
+
     def audit(self, paper_id: str) -> Path:
-        return self.out / "papers" / paper_id
+        return self.out.joinpath("papers", paper_id)
 
     @property
     def runs(self) -> Path:
@@ -45,14 +54,24 @@ class Layout:
     def record_failure(
         self, paper_id: str, run: str, reason: str, config_fault: bool = False, state: State = "failed"
     ) -> Outcome:
-        """The findings seen so far are kept, so that the next audit can still tell what is new."""
-        seen = earlier.seen if (earlier := self.outcome(paper_id)) else None
-        return self.record(
-            Outcome(id=paper_id, run=run, state=state, reason=reason, seen=seen, config_fault=config_fault)
-        )
+        return self.record(Outcome(id=paper_id, run=run, state=state, reason=reason, config_fault=config_fault))
+
+    def outcome_stamp(self, paper_id: str) -> str:
+        try:
+            status = self._outcome_file(paper_id).stat()
+        except FileNotFoundError:
+            return ""
+        return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+
+    def with_outcomes(self) -> list[str]:
+        return sorted(file.stem for file in (self.state / "outcomes").glob("*.json"))
 
     def _outcome_file(self, paper_id: str) -> Path:
-        return self.state / "outcomes" / f"{paper_id}.json"
+        return self.out.joinpath(STATE, "outcomes", f"{paper_id}.json")
+
+
+def conference_of(folder: Path) -> Layout | None:
+    return Layout(out) if (out := conference_above(folder)) else None
 
 
 class Job(Record):
@@ -75,7 +94,14 @@ class Job(Record):
 
     def request(self, entry: Entry) -> Request:
         out = self.layout.audit(entry.id)
-        return Request(paper=entry.paper, config=self.config, out=out, paper_id=entry.id, shared=self.shared)
+        return Request(
+            paper=entry.paper,
+            supplements=entry.supplements,
+            config=self.config,
+            out=out,
+            paper_id=entry.id,
+            shared=self.shared,
+        )
 
     def result(self, entry: Entry) -> Outcome | None:
         """The paper's outcome, if this run has given it one."""

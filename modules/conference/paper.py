@@ -4,22 +4,20 @@ import time
 
 from filelock import FileLock
 
+from paperaudit.modules.conference.catalogue import Catalogue
 from paperaudit.modules.conference.changes import fingerprint
 from paperaudit.modules.conference.code import obtain, with_code_status
 from paperaudit.modules.conference.downloads import fetch
 from paperaudit.modules.conference.layout import Job
-from paperaudit.modules.conference.records import Download, Entry, Outcome, Seen, State
+from paperaudit.modules.conference.records import Download, Entry, Outcome, State
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.isolation import reading_limit
 from paperaudit.modules.core.records.audit import Audit, Usage
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.fetch.download import is_web_address, public_form
 from paperaudit.modules.pipeline.inputs import paper_of
-from paperaudit.modules.pipeline.record.folder import publish
+from paperaudit.modules.pipeline.record.folder import claim, publish
 from paperaudit.modules.pipeline.run import run_steps
-from paperaudit.modules.results.triage.matching import Likeness, pair
-
-_RAN = {"skipped": 0, "partial": 1, "ran": 2}
 
 
 class RefusedError(InputError):
@@ -29,7 +27,7 @@ class RefusedError(InputError):
 def audit_paper(job: Job, entry: Entry) -> Outcome:
     """A worker that was taken for lost may still be at work, so the paper is locked, and done once a run."""
     with FileLock(job.layout.lock(entry.id)):
-        return job.result(entry) or job.layout.record(_audit(job, entry))
+        return job.result(entry) or _audit(job, entry)
 
 
 def estimate_paper(job: Job, entry: Entry) -> Usage:
@@ -39,25 +37,32 @@ def estimate_paper(job: Job, entry: Entry) -> Usage:
     return estimate(job.request(entry), paper, obtain(entry, paper, job.config).repo)
 
 
-def _read(job: Job, entry: Entry) -> tuple[Paper, Download | None]:
-    file, download = fetch(job, entry.paper) if is_web_address(entry.paper) else (entry.paper, None)
+def _read(job: Job, entry: Entry) -> tuple[Paper, dict[int, Download]]:
+    sources = [entry.paper, *entry.supplements]
+    fetched = {place: fetch(job, source) for place, source in enumerate(sources) if is_web_address(source)}
+    files = [str(fetched[place][0]) if place in fetched else source for place, source in enumerate(sources)]
     try:
         with reading_limit(job.config.limits.read_seconds):
-            return paper_of(job.request(entry).model_copy(update={"paper": str(file)})), download
+            paper = paper_of(job.request(entry).model_copy(update={"paper": files[0], "supplements": tuple(files[1:])}))
     except InputError as error:
-        raise InputError(str(error).replace(str(file), public_form(entry.paper))) from error
+        reason = str(error)
+        for file, source in zip(files, sources, strict=True):
+            reason = reason.replace(file, public_form(source))
+        raise InputError(reason) from error
+    return paper, {place: download for place, (_, download) in fetched.items()}
 
 
 def _audit(job: Job, entry: Entry) -> Outcome:
     start, request, inputs = time.monotonic(), job.request(entry), fingerprint(job, entry)
-    paper, download = _read(job, entry)
+    paper, downloads = _read(job, entry)
     code = obtain(entry, paper, job.config)
-    try:
-        bundle = run_steps(request, paper, code.repo)
-    except InputError as error:
-        raise RefusedError(str(error)) from error
-    bundle = bundle.model_copy(update={"audit": with_code_status(bundle.audit, code, job.config)})
-    audit = publish(bundle, job.layout.audit(entry.id)).audit
+    with claim(request.out, paper):
+        try:
+            bundle = run_steps(request, paper, code.repo)
+        except InputError as error:
+            raise RefusedError(str(error)) from error
+        bundle = bundle.model_copy(update={"audit": with_code_status(bundle.audit, code, job.config)})
+        audit = publish(bundle, job.layout.audit(entry.id)).audit
     state, reason = ("failed", code.note) if code.failed else _state(audit)
     outcome = Outcome(
         id=entry.id,
@@ -66,12 +71,14 @@ def _audit(job: Job, entry: Entry) -> Outcome:
         reason=reason,
         saved=True,
         fingerprint=inputs,
-        download=download,
+        downloads=downloads,
         link=None if entry.code else code.source,
         head=code.head,
         seconds=time.monotonic() - start,
     )
-    return with_changes(outcome, audit, job.layout.outcome(entry.id))
+    job.layout.record(outcome)
+    Catalogue(job.layout).note_drawn(entry, audit)
+    return outcome
 
 
 def _state(audit: Audit) -> tuple[State, str | None]:
@@ -80,24 +87,3 @@ def _state(audit: Audit) -> tuple[State, str | None]:
         if check := next((check for check in audit.checks if check.status == state), None):
             return state, f"{check.name}: {check.reason}" if state == "failed" else check.reason
     return "audited", None
-
-
-def with_changes(outcome: Outcome, audit: Audit, earlier: Outcome | None) -> Outcome:
-    """Only complete audits are compared, and a finding is not resolved by its check not running."""
-    before = earlier.seen if earlier else None
-    if outcome.state != "audited":
-        return outcome.model_copy(update={"seen": before})
-    statuses = {check.name: check.status for check in audit.checks}
-    now = tuple(
-        Seen(likeness=Likeness.of(finding), status=statuses.get(finding.check, ""), observation=finding.observation)
-        for finding in audit.findings
-    )
-    if before is None:
-        return outcome.model_copy(update={"seen": now})
-    pairs = pair([seen.likeness for seen in before], [seen.likeness for seen in now])
-    gone = [seen for index, seen in enumerate(before) if index not in pairs.values()]
-    fair = [seen for seen in gone if _RAN.get(statuses.get(seen.likeness.check, ""), -1) >= _RAN.get(seen.status, 0)]
-    new = tuple(seen.likeness.id for index, seen in enumerate(now) if index not in pairs)
-    remembered = (*now, *(seen for seen in gone if seen not in fair))
-    resolved = tuple(seen.observation for seen in fair)
-    return outcome.model_copy(update={"seen": remembered, "new": new, "resolved": resolved})

@@ -4,25 +4,39 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from pydantic import Field
+
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import Record
-from paperaudit.modules.results.triage.matching import Likeness
+from paperaudit.modules.core.records.plan import Priority
 
 State = Literal["audited", "pending", "failed"]
 
 
-class Entry(Record):
+class Listed(Record):
     id: str
+    title: str = ""
+    authors: str = ""
+    email: str = ""
+
+
+class Roll(Record):
+    version: int = 1
+    name: str
+    run: str = ""
+    papers: tuple[Listed, ...]
+    """Without their addresses, which may hold passwords."""
+
+
+class Entry(Listed):
     paper: str
     """An absolute path or a URL."""
+    supplements: tuple[str, ...] = ()
     code: str | None = None
     """Given by the user, and so always read."""
     revision: str | None = None
     link: str | None = None
     """Given by the authors, and so fetched only with `--online`, and only from a known code host."""
-    title: str = ""
-    authors: str = ""
-    email: str = ""
     problem: str | None = None
     """Why the source could not supply the paper."""
 
@@ -45,15 +59,6 @@ class Download(Record):
     """The headers that ask the host for this file only if it has changed."""
 
 
-class Seen(Record):
-    """A finding of an earlier audit."""
-
-    likeness: Likeness
-    status: str
-    """Of its check at the time."""
-    observation: str
-
-
 class Fingerprint(Record):
     stamp: str = ""
     """Of the files' sizes and times: when it is unchanged, no content is read."""
@@ -72,18 +77,27 @@ class Outcome(Record):
     config_fault: bool = False
     """The inputs were read, and then a check refused its settings, such as a model's key."""
     fingerprint: Fingerprint = Fingerprint()
-    download: Download | None = None
+    downloads: dict[int, Download] = Field(default_factory=dict)
+    """By the file's place among the paper and its supplements."""
     link: str | None = None
     """The authors' link that was fetched, or found dead."""
     head: str | None = None
     """The commit that the code's URL pointed at."""
     seconds: float = 0
-    seen: tuple[Seen, ...] | None = None
-    """The findings of the last complete audit, and older ones whose check has not run since."""
-    new: tuple[str, ...] = ()
-    """Ids of the findings that the audit before did not have."""
-    resolved: tuple[str, ...] = ()
-    """What they said, as they are in no report any more."""
+
+
+class Experiment(Record):
+    """A plan entry, as the desk and a gate's name show it."""
+
+    id: str
+    claim: str
+    cost: str
+    standing: str
+    reason: str
+    waits: bool
+    priority: Priority
+    rank: tuple[int, ...]
+    """The lowest is the most worth running."""
 
 
 class Row(Record):
@@ -93,11 +107,21 @@ class Row(Record):
     title: str
     state: State
     reason: str | None
-    unchanged: bool
+    run: str = ""
+    unchanged: bool = False
     errors: int | None = None
     warnings: int | None = None
+    results: int | None = None
+    reimplementation: int | None = None
+    presentation: int | None = None
+    undecided: int | None = None
+    accepted: int | None = None
     new: int | None = None
     resolved: tuple[str, ...] = ()
+    """The words of the findings that were checked again and found right."""
+    unchecked: tuple[str, ...] = ()
+    """Of those that are gone without that."""
+    verdicts: tuple[str, ...] = ()
     waiting: int | None = None
     """Plan entries that wait for approval."""
     has_code: bool = False
@@ -110,3 +134,11 @@ class Row(Record):
     report: str | None = None
     first: tuple[str, str] | None = None
     """The id and words of the finding to read first: a new one, if there is any."""
+    experiments: tuple[Experiment, ...] = ()
+    checks: dict[str, str] = Field(default_factory=dict)
+    """Each one's status."""
+    tokens: dict[str, dict[str, int]] = Field(default_factory=dict)
+    found: tuple[tuple[str, str, str, str], ...] = ()
+    """The check, rule, type and impact of each finding that stands."""
+    judged: tuple[tuple[str, str, str], ...] = ()
+    """The check, rule and verdict of each that was decided, in any draft."""

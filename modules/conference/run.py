@@ -17,9 +17,10 @@ from paperaudit.modules.conference.crew import record_error
 from paperaudit.modules.conference.downloads import require_welcome
 from paperaudit.modules.conference.layout import Job, Layout
 from paperaudit.modules.conference.listings import is_remote, read_source
-from paperaudit.modules.conference.records import Entry, Outcome
-from paperaudit.modules.conference.results import write_results
+from paperaudit.modules.conference.records import Entry, Listed, Outcome, Roll
+from paperaudit.modules.conference.roll import write_roll
 from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.conference.views import draw_conference
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.core.records.base import digest
@@ -29,6 +30,10 @@ from paperaudit.modules.pipeline.run import validate
 from paperaudit.modules.services.lm.batch import Batch
 
 _COMPARED_AT_ONCE = 4
+
+
+class InUseError(InputError):
+    """Another run holds the folder."""
 
 
 @dataclass
@@ -64,7 +69,10 @@ class Run:
     def finish(self) -> Results:
         if folder := self.job.config.model.batch:
             Batch(folder).finish()
-        return write_results(self.job, self.source, self.entries, {entry.id for entry in self.due})
+        for entry in self.due:
+            if self.job.result(entry) is None:
+                self.job.layout.record_failure(entry.id, self.job.run, "The run did not reach it.")
+        return draw_conference(self.job.layout)
 
 
 @contextmanager
@@ -75,6 +83,9 @@ def open_run(source: str, out: Path, config: Config) -> Iterator[Run]:
     with _locked(job.layout):
         shutil.rmtree(job.layout.runs, ignore_errors=True)
         listed = listed or read_source(source, config, job.layout)
+        name = source if is_remote(source) else Path(source).absolute().name
+        papers = tuple(Listed.model_validate(entry.model_dump()) for entry in listed.entries)
+        write_roll(job.layout, Roll(name=name, run=job.run, papers=papers))
         if config.model.batch:
             Batch(config.model.batch).start()
         job.shared.mkdir(parents=True)
@@ -102,7 +113,7 @@ def _locked(layout: Layout) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except Timeout as error:
-        raise InputError(f"{layout.out} is in use by another run. Wait for it, or give another --out.") from error
+        raise InUseError(f"{layout.out} is in use by another run. Wait for it, or give another --out.") from error
     try:
         yield
     finally:

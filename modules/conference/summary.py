@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from paperaudit.modules.conference.cards import IMPACTS
+from paperaudit.modules.conference.gates import without_gates
 from paperaudit.modules.conference.tally import Results
 from paperaudit.modules.results.report.wording import counted, one_line
 
@@ -17,12 +19,19 @@ def summary_lines(results: Results) -> list[str]:
         f"{states[name]:,} {name}" for name in ("audited", "unchanged", "pending", "failed") if states[name]
     )
     found = f"{counted(results.total('errors'), 'error')} and {counted(results.total('warnings'), 'warning')}"
+    impacts = ", ".join(f"{name} {results.total(name):,}" for name in IMPACTS if results.total(name))
     fresh = [row for row in rows if not row.unchanged]
     new, resolved = sum(row.new or 0 for row in fresh), sum(len(row.resolved) for row in fresh)
     changes = f"; this run: {new:,} new, {resolved:,} resolved" if new or resolved else ""
     lines = [f"{counted(len(rows), 'paper')}: {done}.", f"{found}{changes}."]
-    if results.waiting:
-        lines.append(f"Reproductions that wait for approval: {len(results.waiting):,}.")
+    if impacts:
+        lines.append(f"They bear on: {impacts}. Undecided: {results.total('undecided'):,}.")
+    if verdicts := Counter(verdict for row in rows for verdict in row.verdicts):
+        lines.append(f"Reproductions: {', '.join(f'{count:,} {verdict}' for verdict, count in verdicts.items())}.")
+    if waiting := results.total("waiting"):
+        reasons = Counter(without_gates(rows, results.gates))
+        lines.append(f"Reproductions that wait for approval: {waiting:,}. With a gate: {waiting - reasons.total():,}.")
+        lines += [f"No gate for {count:,}: {reason}." for reason, count in reasons.items()]
     lines.append(spending(results))
     details = _details(results)
     lines += islice(details, _MOST_LISTED)
@@ -50,3 +59,4 @@ def _details(results: Results) -> Iterator[str]:
             if row.new and row.first:
                 yield f"New: {row.paper_id}: {row.first[1]}" + (f" (and {row.new - 1} more)" if row.new > 1 else "")
             yield from (f"Resolved: {row.paper_id}: {observation}" for observation in row.resolved)
+            yield from (f"Gone, but not checked again: {row.paper_id}: {words}" for words in row.unchecked)

@@ -1,40 +1,70 @@
-"""The counts over all papers of a run."""
+"""The counts over all papers of a conference."""
 
-import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
+from paperaudit.modules.conference.gates import Gates
 from paperaudit.modules.conference.records import Row
-from paperaudit.modules.core.records.audit import Audit
-from paperaudit.modules.results.report.wording import rejected
+
+Counts = dict[str, Counter[str]]
 
 
-@dataclass
+@dataclass(frozen=True)
+class Acceptance:
+    """What people made of one check's findings, or of one rule's."""
+
+    check: str
+    rule: str
+    counts: Counter[str]
+    """By verdict, and under `standing` the findings that are there now and not rejected."""
+
+    @property
+    def share(self) -> float | None:
+        decided = self.counts["accept"] + self.counts["reject"]
+        return self.counts["accept"] / decided if decided else None
+
+
+@dataclass(frozen=True)
 class Results:
-    rows: list[Row] = field(default_factory=list)
-    by_check: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """Standing findings, by severity."""
-    by_type: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    coverage: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """Papers, by each check's status."""
-    tokens: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    waiting: list[tuple[str, str, str]] = field(default_factory=list)
-    """Paper, plan entry and priority."""
-
-    def add(self, audit: Audit) -> None:
-        for finding in audit.findings:
-            if not rejected(finding):
-                self.by_check[finding.check][finding.severity] += 1
-                self.by_type[re.sub("[-_]", " ", finding.type or finding.rule)][finding.severity] += 1
-        for check in audit.checks:
-            self.coverage[check.name][check.status] += 1
-        for call in audit.calls:
-            self.tokens[call.step.partition(".")[0]].update(input=call.input_tokens, output=call.output_tokens)
-        self.waiting += [(audit.paper_id, entry.id, entry.priority) for entry in audit.plan if entry.state == "waiting"]
+    rows: list[Row]
+    gates: Gates | None = None
 
     def total(self, column: str) -> Any:
         return sum(getattr(row, column) or 0 for row in self.rows)
 
     def having(self, state: str) -> list[Row]:
         return [row for row in self.rows if row.state == state]
+
+    def by_check(self) -> Counts:
+        """Standing findings, by impact."""
+        return _counted((check, impact, 1) for row in self.rows for check, _, _, impact in row.found)
+
+    def by_type(self) -> Counts:
+        return _counted((kind, impact, 1) for row in self.rows for _, _, kind, impact in row.found)
+
+    def coverage(self) -> Counts:
+        """Papers, by each check's status."""
+        return _counted((check, status, 1) for row in self.rows for check, status in row.checks.items())
+
+    def tokens(self) -> Counts:
+        steps = (step for row in self.rows for step in row.tokens.items())
+        return _counted((check, side, count) for check, used in steps for side, count in used.items())
+
+    def acceptance(self) -> list[Acceptance]:
+        """Each check, and then its rules. A decision counts even when its finding has since been fixed."""
+        counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        judged = Counter(item for row in self.rows for item in row.judged)
+        judged.update((check, rule, "standing") for row in self.rows for check, rule, _, _ in row.found)
+        for (check, rule, verdict), count in judged.items():
+            counts[check, ""][verdict] += count
+            counts[check, rule][verdict] += count
+        return [Acceptance(*name, counts[name]) for name in sorted(counts)]
+
+
+def _counted(items: Iterable[tuple[str, str, int]]) -> Counts:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for group, name, count in items:
+        counts[group][name] += count
+    return counts

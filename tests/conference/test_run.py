@@ -10,6 +10,7 @@ from paperaudit.modules.conference.records import Outcome
 from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.results.store.folder import load_audit
 from paperaudit.modules.services.lm import engine
 
 
@@ -52,6 +53,14 @@ def test_a_rerun_audits_only_what_changed(papers, out, monkeypatch):
     assert run_here(papers, out, writing_config(checks=["statistics"]))[0] == ["a", "b"]
 
 
+def test_a_supplement_is_audited_with_its_paper_and_watched_for_changes(papers, out):
+    write_paper(papers / "b", "supplement", "Nothing is wrong here.")
+    run_here(papers, out)
+    write_paper(papers / "b", "supplement", "It is hard to seperate them.")
+    due, results = run_here(papers, out)
+    assert (due, results.rows[1].errors) == (["b"], 1)
+
+
 def test_one_rate_limit_covers_all_papers(papers, out, monkeypatch):
     turns = []
     monkeypatch.setattr(engine, "wait_turn", lambda *turn: turns.append(turn))
@@ -69,14 +78,17 @@ def test_a_rerun_shows_new_and_resolved_findings(papers, out):
     write_paper(papers, "a", CLEAN, "It is hard to seperate them.")
     lines = summary_lines(run_here(papers, out)[1])
     assert lines[:2] == ["2 papers: 1 audited, 1 unchanged.", "1 error and 0 warnings; this run: 1 new, 1 resolved."]
+    assert lines[2] == "They bear on: presentation 1. Undecided: 1."
     assert lines[-2].startswith("New: a: ") and "seperate" in lines[-2]
     assert lines[-1].startswith("Resolved: a: ") and "recieve" in lines[-1]
 
 
-def test_a_check_that_did_not_run_resolves_nothing_and_is_remembered(papers, out):
+def test_a_check_that_did_not_run_resolves_nothing(papers, out):
     run_here(papers, out)
-    assert run_here(papers, out, writing_config(checks=["statistics"]))[1].rows[0].resolved == ()
-    assert run_here(papers, out)[1].rows[0].new == 0
+    write_paper(papers, "a", MISSPELT, "We then sort it.")
+    results = run_here(papers, out, writing_config(checks=["statistics"]))[1]
+    assert results.rows[0].resolved == ()
+    assert summary_lines(results)[-1].startswith("Gone, but not checked again: a: ")
 
 
 def test_a_missing_repository_fails_its_paper_until_it_is_there(papers, out):
@@ -90,11 +102,14 @@ def test_a_missing_repository_fails_its_paper_until_it_is_there(papers, out):
     assert run_here(manifest, out)[1].rows[0].state == "audited"
 
 
-def test_a_damaged_audit_is_listed_and_made_again(papers, out):
+def test_a_damaged_view_or_catalogue_is_drawn_again_from_the_facts(papers, out):
     run_here(papers, out)
     (out / "papers/a/audit.json").write_text("{")
-    assert "damaged" in run_here(papers, out)[1].rows[0].reason
-    assert run_here(papers, out)[0] == ["a"]
+    assert run_here(papers, out)[1].rows[0].errors == len(load_audit(out / "papers/a").findings) == 1
+    next(out.glob(".conference/catalogue-*")).write_text("no database" * 100)
+    with pytest.raises(OSError, match="will be made again"):
+        run_here(papers, out)
+    assert run_here(papers, out)[1].rows[0].errors == 1
 
 
 def test_a_second_run_on_the_folder_is_refused(papers, out):

@@ -5,6 +5,8 @@ from paperaudit.modules.conference.paper import audit_paper
 from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.core.errors import InputError, UnavailableError
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.results.store.folder import load_audit
+from paperaudit.modules.results.triage.decisions import record_note, record_verdict
 
 CLEAN = "We collect the data first."
 MISSPELT = "We recieve the data first."
@@ -30,3 +32,12 @@ def run_here(source, out, config=None):
             except (InputError, UnavailableError) as error:
                 record_error(run.job, entry, error)
         return [entry.id for entry in run.due], run.finish()
+
+
+def decide_all(folder, verdict, words="", note=""):
+    """On a paper's findings that mention these words. No view is drawn."""
+    audit = load_audit(folder)
+    for finding in audit.findings:
+        if words in finding.observation:
+            record_note(audit, folder, finding.id, note, "Reviewer 2")
+            record_verdict(audit, folder, finding.id, verdict, "Reviewer 2")

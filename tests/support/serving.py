@@ -4,6 +4,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager
+from itertools import takewhile
 
 import httpx
 from commands import clean_environment, command_line, run
@@ -21,7 +22,8 @@ def until(probe, seconds=300):
 class Server:
     def __init__(self, process, home, environment):
         self.process, self.environment = process, environment
-        self.printed = [process.stdout.readline() for _ in range(3)]
+        self.printed = list(takewhile(lambda line: not line.startswith("Stop with"), process.stdout))
+        self.desks = dict(line.strip().removeprefix("Desk of ").split(": ") for line in self.printed[2:])
         self.address = self.printed[0].removeprefix("Dashboard: ").strip()
         assert self.address.startswith("http://127.0.0.1:"), self.printed
         self.secret = (home / "secret").read_text().strip()
@@ -34,7 +36,8 @@ class Server:
             reply = httpx.request(method, url, json=body, auth=auth, trust_env=False, timeout=120)
             return reply.status_code != httpx.codes.SERVICE_UNAVAILABLE and reply
 
-        return until(answered, seconds=60).raise_for_status().json()
+        reply = until(answered, seconds=60).raise_for_status()
+        return reply.json() if reply.content else None
 
     def command(self, *arguments):
         return run(*arguments, env=self.environment)

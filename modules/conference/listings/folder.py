@@ -8,6 +8,7 @@ from paperaudit.modules.conference.listings.ids import id_from
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.inputs.paper.formats import paper_suffixes
+from paperaudit.modules.inputs.paper.supplements import is_supplement
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 _CODE = re.compile(r"code(\.(zip|tar|tgz|tar\.gz))?", re.IGNORECASE)
@@ -31,16 +32,19 @@ def _from_folder(folder: Path) -> Entry:
     inside = _listed(folder)
     code = next((str(path) for path in inside if _CODE.fullmatch(path.name)), None)
     files = [path for path in inside if _paper_stem(path) and str(path) != code]
+    supplements = [path for path in files if is_supplement(path) and path.is_file() and len(files) > 1]
+    files = [path for path in files if path not in supplements]
     named = [path for path in inside if path.name.lower().partition(".")[0] == "paper" and path in files]
     pdfs = [path for path in named or files if path.suffix.lower() == ".pdf"]
     entry = Entry(id=id_from(folder.name), paper=str(folder), code=code)
+    beside = {"supplements": tuple(map(str, supplements))}  # a LaTeX folder is read whole, with its own
     for choice in (named, named and pdfs):
         if len(choice) == 1:
-            return entry.model_copy(update={"paper": str(choice[0])})
+            return entry.model_copy(update={"paper": str(choice[0]), **beside})
     if any(path.suffix.lower() == ".tex" for path in files):  # its PDFs may be figures
         return entry
     if len(choice := pdfs or files) == 1:
-        return entry.model_copy(update={"paper": str(choice[0])})
+        return entry.model_copy(update={"paper": str(choice[0]), **beside})
     problem = f"{folder} holds {'several files that may be the' if files else 'no'} paper. Name it paper.pdf."
     return entry.model_copy(update={"problem": problem})
 

@@ -14,9 +14,16 @@ from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.text import read_text
 
-_COLUMNS = ("id", "paper", "code", "revision")
+_COLUMNS = ("id", "paper", "code", "revision", "supplement")
 _FOR_LETTERS = ("title", "authors", "email")
-_SYNONYMS = {"author": "authors", "e-mail": "email", "emails": "email", "paper id": "id", "paper title": "title"}
+_SYNONYMS = {
+    "supplements": "supplement",
+    "author": "authors",
+    "e-mail": "email",
+    "emails": "email",
+    "paper id": "id",
+    "paper title": "title",
+}
 _NOTHING = ("", "-", "n/a", "#n/a", "na", "none", "null", "nan")
 _URL = re.compile(r"[a-z][a-z0-9+]*://|git@", re.IGNORECASE)
 _LARGEST_FILE = 50_000_000
@@ -56,9 +63,11 @@ def read_manifest(path: Path) -> list[Entry]:
 
 def _entry(paper_id: str, row: dict[str, str], base: Path) -> Entry:
     code, revision = (None if row[name].lower() in _NOTHING else row[name] for name in ("code", "revision"))
+    supplements = (part for part in _trimmed(row["supplement"].split(";")) if part.lower() not in _NOTHING)
     return Entry(
         id=paper_id,
         paper=_located(row["paper"], base),
+        supplements=tuple(_located(part, base) for part in supplements),
         code=code and _located(code, base),
         revision=revision,
         **{name: " ".join(row[name].split()) for name in _FOR_LETTERS},

@@ -35,7 +35,7 @@ class ConferenceConfig(Section):
     shard_papers: PositiveInt = 20
     lost_seconds: PositiveInt = 300
     """A shard that is silent for this long is run again."""
-    gate_priority: Literal["high", "medium", "low"] = "high"
+    gate_priority: Literal["high", "medium", "low"] = "low"
     max_gates: NonNegativeInt = 20
     """Open at one time."""
     openreview_url: str = "https://api2.openreview.net"

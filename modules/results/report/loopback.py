@@ -17,8 +17,9 @@ _LARGEST_POST = 250_000
 
 
 class Loopback:
-    def __init__(self, port: int, answer: Answer) -> None:
-        self._root, self._answer = f"/{secrets.token_urlsafe(24)}/", answer
+    def __init__(self, port: int, answer: Answer, root: str | None = None) -> None:
+        """With the root `/`, it is for `answer` to ask for a secret."""
+        self._root, self._answer = root or f"/{secrets.token_urlsafe(24)}/", answer
         try:
             self._http = ThreadingHTTPServer(("127.0.0.1", port), _handler(self._guarded))
         except OSError as error:

@@ -14,16 +14,16 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w
 
 
 def markdown_report(audit: Audit) -> str:
-    blocks = [f"# Audit of “{_text(audit.paper.title)}”"]
+    blocks = [f"# Audit of “{markdown_text(audit.paper.title)}”"]
     blocks.append(f"{wording.headline(audit)} An error means that the check is sure. A warning needs a person to look.")
     if audit.changes and any(dict(audit.changes).values()):
         blocks += [
             wording.since(audit.changes),
-            *(f"- Fixed: {_text(item.observation)}" for item in audit.changes.fixed),
+            *(f"- Fixed: {markdown_text(item.observation)}" for item in audit.changes.fixed),
         ]
     checks = [(check.name, check.status, " ".join((check.reason or "", *check.notes))) for check in audit.checks]
     blocks += _table("What was checked", ("Check", "Status", "Details"), checks)
-    blocks += map(_text, wording.omissions(audit))
+    blocks += map(markdown_text, wording.omissions(audit))
     blocks += ["## Findings"] if audit.findings else []
     for number, finding in enumerate(audit.findings, 1):
         blocks += _finding(number, finding)
@@ -36,18 +36,18 @@ def markdown_report(audit: Audit) -> str:
     plan = [(entry.id, entry.title, entry.priority, entry.state, _outcome(entry)) for entry in audit.plan]
     blocks += _table("Reproduction plan", ("Id", "Experiment", "Priority", "State", "Details"), plan)
     blocks += [wording.progress(funnel(audit.plan))] if audit.plan else []
-    blocks += ["## Cost", _text(wording.spending(audit.usage))]
+    blocks += ["## Cost", markdown_text(wording.spending(audit.usage))]
     return "\n\n".join(blocks) + "\n"
 
 
 def _finding(number: int, finding: Finding) -> Iterator[str]:
-    yield f"### {number}. {finding.severity.capitalize()}: {_text(wording.kind(finding))} (`{finding.id}`)"
-    yield _text(finding.observation)
+    yield f"### {number}. {finding.severity.capitalize()}: {markdown_text(wording.kind(finding))} (`{finding.id}`)"
+    yield markdown_text(finding.observation)
     yield from map(_evidence, finding.evidence)
-    yield f"**Fix:** {_text(finding.suggestion)}"
+    yield f"**Fix:** {markdown_text(finding.suggestion)}"
     if finding.decision:
-        by = f" ({_text(signed)})" if (signed := wording.signature(finding.decision)) else ""
-        yield f"**Decision:** {finding.decision.verdict}{by}. {_text(finding.decision.note)}".rstrip()
+        by = f" ({markdown_text(signed)})" if (signed := wording.signature(finding.decision)) else ""
+        yield f"**Decision:** {finding.decision.verdict}{by}. {markdown_text(finding.decision.note)}".rstrip()
 
 
 def _outcome(entry: PlanEntry) -> str:
@@ -58,18 +58,22 @@ def _outcome(entry: PlanEntry) -> str:
 
 
 def _evidence(item: Evidence) -> str:
-    place, quote = _text(wording.place(item)), wording.visible(wording.quote(item))
+    place, quote = markdown_text(wording.place(item)), wording.visible(wording.quote(item))
     if isinstance(item, CodeEvidence | LogEvidence):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", quote))])
-        return f"{place}{' (context)' if getattr(item, 'role', None) else ''}\n\n{fence}\n{quote}\n{fence}"
-    return f"> {place}: “{_text(quote)}”" if quote else f"> {place}"
+        return f"{place}{' (context)' if getattr(item, 'role', None) else ''}\n\n{fenced(quote)}"
+    return f"> {place}: “{markdown_text(quote)}”" if quote else f"> {place}"
 
 
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    body = [[_text(cell) for cell in row] for row in rows]
+    body = [[markdown_text(cell) for cell in row] for row in rows]
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body)]
     return [f"## {title}", "\n".join(lines)] if body else []
 
 
-def _text(text: str) -> str:
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{wording.visible(text)}\n{fence}"
+
+
+def markdown_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", wording.one_line(text))

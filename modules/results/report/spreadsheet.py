@@ -20,8 +20,12 @@ def findings_csv(audit: Audit) -> str:
     """The byte-order mark makes Excel read it as UTF-8."""
     out = io.StringIO()
     rows = [(str(number), *_cells(finding)) for number, finding in enumerate(audit.findings, 1)]
-    csv.writer(out).writerows([_COLUMNS, *([_FORMULA.sub(r"\1'", wording.one_line(c)) for c in row] for row in rows)])
+    csv.writer(out).writerows([_COLUMNS, *([inert_cell(wording.one_line(c)) for c in row] for row in rows)])
     return "\ufeff" + out.getvalue()
+
+
+def inert_cell(text: str) -> str:
+    return _FORMULA.sub(r"\1'", text)
 
 
 def _cells(finding: Finding) -> list[str]:

@@ -4,7 +4,7 @@ import getpass
 import json
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from pathlib import Path
@@ -16,7 +16,7 @@ from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.base import Record, digest
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.evidence import LogEvidence
-from paperaudit.modules.results.report.html.page import Action, html_report
+from paperaudit.modules.results.report.html.page import Action, Extra, html_report
 from paperaudit.modules.results.report.html.sheets import kept_sheets
 from paperaudit.modules.results.report.loopback import HTML, JSON, TEXT, Reply
 from paperaudit.modules.results.triage.decisions import Verdict, record_note, record_verdict
@@ -47,9 +47,10 @@ class Viewer:
         draw: Callable[[Path], object],
         contest: Callable[[str, str], object] | None = None,
         by: str | None = None,
+        extras: Sequence[Extra] = (),
     ) -> None:
         self._folder, self._current, self._draw, self._contest = folder, current, draw, contest
-        self._by = by or getpass.getuser()
+        self._by, self._extras = by or getpass.getuser(), extras
         self._shown: dict[str, Audit] = {}
         self._drawing, self._due = ThreadPoolExecutor(1), threading.Lock()
 
@@ -77,7 +78,7 @@ class Viewer:
         bundle = self._current(self._folder)
         shown = digest(*(item.model_dump_json(exclude={"decision", "trace"}) for item in bundle.audit.findings))[:16]
         self._shown[shown] = bundle.audit
-        return html_report(bundle, kept_sheets(bundle.paper, self._folder), self._actions(), shown)
+        return html_report(bundle, kept_sheets(bundle.paper, self._folder), self._actions(), shown, self._extras)
 
     def _log(self, name: str) -> Path | None:
         audit = self._current(self._folder).audit

@@ -8,6 +8,13 @@ from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.results.store.facts import require_known
 
 AUDIT = "audit.json"
+CONFERENCE_STATE = ".conference"
+
+
+def conference_above(out: Path) -> Path | None:
+    """The folder of the conference of which this audit is a paper."""
+    above = out.expanduser().resolve().parent
+    return above.parent if above.name == "papers" and (above.parent / CONFERENCE_STATE).is_dir() else None
 
 
 def load_audit(out: Path) -> Audit:

@@ -67,6 +67,12 @@ def record_note(audit: Audit, folder: Path, finding_id: str, note: str, by: str,
     return _record(audit, folder, finding_id, by, change)
 
 
+def verdicts_given(folder: Path) -> list[tuple[str, str, str]]:
+    """The check, rule and verdict of each finding that was decided, also of those that are gone since."""
+    entries = _read(folder).decisions
+    return [(entry.finding.check, entry.finding.rule, entry.decision.verdict) for entry in entries if entry.decision]
+
+
 def finding_named(audit: Audit, folder: Path, finding_id: str) -> Finding:
     if finding := next((finding for finding in audit.findings if finding.id == finding_id), None):
         return finding

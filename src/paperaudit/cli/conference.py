@@ -1,6 +1,7 @@
-"""`conference`: many papers, and an index of their reports."""
+"""`conference` and `letters`: many papers, and what their authors are told."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ def conference(
     work_pool: WorkPool = None,
 ) -> None:
     """Audit many papers. A rerun audits only what has changed or failed."""
-    from paperaudit.modules.conference.results import INDEX
+    from paperaudit.modules.conference.layout import INDEX
     from paperaudit.modules.conference.run import open_run
     from paperaudit.modules.conference.summary import summary_lines
 
@@ -61,9 +62,35 @@ def conference(
     with open_run(source, out, config) as run:
         results = _audit(run, work_pool) if run.due else run.finish()
     print(*summary_lines(results), f"Index: {out / INDEX}", sep="\n")
+    if results.total("undecided"):
+        print(f"To go through the findings: paperaudit view {shlex.quote(str(out))}", file=sys.stderr)
     if results.having("pending") and config.model.batch:
         print(options.batch_advice(config.model.batch), file=sys.stderr)
     raise typer.Exit(_exit_code(results, fail_on))
+
+
+@app.command()
+def letters(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a conference.")],
+    template: Annotated[
+        Path | None, typer.Option("--template", help="Markdown with Jinja. Default: DIR/letter-template.md.")
+    ] = None,
+) -> None:
+    """Write a letter for each paper with an accepted finding, and a table for a mail merge. Nothing is sent."""
+    from paperaudit.modules.conference.layout import Layout
+    from paperaudit.modules.conference.letters import TABLE, TEMPLATE, write_letters
+    from paperaudit.modules.results.report.wording import counted
+
+    if not (layout := Layout(folder.expanduser())).state.is_dir():
+        raise InputError(f"{folder} holds no conference. Give the --out folder of `paperaudit conference`.")
+    written = write_letters(layout, template)
+    if written.letters:
+        print(f"{counted(len(written.letters), 'letter')} in {layout.letters}, and {TABLE} for a mail merge.")
+        print(f"Nothing was sent. To change the wording, edit {template or folder / TEMPLATE} and repeat this.")
+    else:
+        print(f"No finding is accepted, so there is no letter. Decide with: paperaudit view {shlex.quote(str(folder))}")
+    for note in written.notes:
+        print(note)
 
 
 def _audit(run: "Run", work_pool: str | None) -> "Results":

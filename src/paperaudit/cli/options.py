@@ -28,9 +28,21 @@ class Form(StrEnum):
     json = "json"
 
 
-def _folder_of(path: Path) -> Path:
-    """People give the report, or audit.json, and mean its folder."""
-    return path.parent if path.is_file() and path.name in ("report.html", "report.md", "audit.json") else path
+def _folder_of(context: typer.Context, path: Path) -> Path:
+    """People give the report, or audit.json, and mean its folder. However the command ends, its conference follows."""
+    if path.is_file() and path.name in ("report.html", "report.md", "audit.json", "index.html"):
+        path = path.parent
+    context.call_on_close(lambda: catch_up(path))
+    return path
+
+
+def catch_up(folder: Path) -> None:
+    from paperaudit.modules.results.store.folder import conference_above
+
+    if conference_above(folder):
+        from paperaudit.modules.conference import views
+
+        views.catch_up(folder)
 
 
 Folder = Annotated[Path, typer.Argument(callback=_folder_of, metavar="DIR", help="The --out folder of an audit.")]

@@ -209,7 +209,7 @@ def _open_forms(out: Path, config_file: Path | None) -> None:
     from paperaudit.modules.core.server import running_api
 
     if api := running_api():
-        from paperaudit.flows.reproduce import open_gates
+        from paperaudit.flows.gates import open_gates
 
         if opened := open_gates(out, config_file):
             print(f"Forms for {', '.join(opened)} are at {api.removesuffix('/api')}/v2/runs", file=sys.stderr)

@@ -2,13 +2,19 @@
 
 import sys
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from paperaudit.cli import options
 from paperaudit.modules.core.errors import InputError, PendingError
+
+if TYPE_CHECKING:
+    from paperaudit.modules.conference.desk import Desk
+    from paperaudit.modules.core.config.root import Config
+    from paperaudit.modules.results.report.viewer import Viewer
 
 app = typer.Typer()
 _AUDIT_HELP = "An audit's folder, or the JSON that `check` printed."
@@ -24,26 +30,15 @@ def view(
     by: Annotated[str | None, typer.Option("--by", help="Your name, for the record. Default: your login.")] = None,
     config_file: options.ConfigFile = None,
 ) -> None:
-    """Show the report on loopback, and save your decisions. With a model, findings can be contested."""
+    """Show a report, or a conference's desk, on loopback, and save decisions. With a model, contest findings."""
     import signal
     import threading
     import webbrowser
-    from functools import partial
 
-    from paperaudit.modules.pipeline.record.folder import current, draw
     from paperaudit.modules.results.report.loopback import Loopback
-    from paperaudit.modules.results.report.viewer import Viewer
 
-    config, ask = options.build_config(config_file, model=model, api_base=api_base), None
-    if config.model.name:
-        from paperaudit.modules.pipeline.contest import contest
-
-        ask = partial(contest, folder, config)
     options.show_progress()
-    current(folder)
-    with suppress(OSError):  # a folder that cannot be written to can still be read
-        draw(folder)
-    viewer = Viewer(folder, current, draw, ask, by)
+    viewer = _viewer(folder, options.build_config(config_file, model=model, api_base=api_base), by)
     server = Loopback(port, viewer.answer)
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
@@ -53,6 +48,32 @@ def view(
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
     with closing(viewer), suppress(KeyboardInterrupt):
         server.serve()
+
+
+def _viewer(folder: Path, config: "Config", by: str | None) -> "Desk | Viewer":
+    from paperaudit.modules.conference.layout import Layout
+
+    def ask(audit: Path, finding: str, reason: str) -> object:
+        from paperaudit.modules.pipeline.contest import contest
+
+        return contest(audit, config, finding, reason)
+
+    if (layout := Layout(folder.expanduser().absolute())).state.is_dir():
+        from paperaudit.modules.conference.desk import Desk
+
+        return Desk(layout, ask if config.model.name else None, by or "")
+    from paperaudit.modules.pipeline.record.folder import current, draw
+    from paperaudit.modules.results.report.viewer import Viewer
+
+    def redraw(audit: Path) -> None:
+        draw(audit)
+        options.catch_up(audit)
+
+    current(folder)
+    with suppress(OSError):  # a folder that cannot be written to can still be read
+        draw(folder)
+    asking = partial(ask, folder) if config.model.name else None
+    return Viewer(folder, current, redraw, asking, by)
 
 
 @app.command()

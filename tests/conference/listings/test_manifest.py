@@ -112,3 +112,8 @@ def test_a_doubtful_workbook_is_refused_with_the_cause(tmp_path):
     (tmp_path / "papers.xlsx").write_text(CLEAN)
     with pytest.raises(InputError, match="is no workbook"):
         read_manifest(tmp_path / "papers.xlsx")
+
+
+def test_supplements_are_paths_or_addresses(tmp_path):
+    (entry,) = read(tmp_path, "id,paper,supplement\na,a.pdf,si.pdf; https://example.org/more.pdf\n")
+    assert entry.supplements == (str(tmp_path / "si.pdf"), "https://example.org/more.pdf")

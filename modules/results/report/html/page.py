@@ -21,10 +21,18 @@ from paperaudit.modules.results.report.html.maths import listed, prose, scripts
 from paperaudit.modules.results.report.html.sheets import Sheet
 
 Action = Literal["decide", "contest"]
+Extra = Literal["back", "name"]
+"""A link back to the conference's page, and asking who decides."""
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequence[Action] = (), shown: str = "") -> str:
+def html_report(
+    bundle: Bundle,
+    sheets: Sequence[Sheet] | None,
+    actions: Sequence[Action] = (),
+    shown: str = "",
+    extras: Sequence[Extra] = (),
+) -> str:
     """With no sheets the paper is shown as text, and with None not at all. `actions` are what a server offers."""
     audit, paper = bundle.audit, bundle.paper
     script = (_ASSETS / "report.js").read_text(encoding="utf-8")
@@ -44,6 +52,7 @@ def html_report(bundle: Bundle, sheets: Sequence[Sheet] | None, actions: Sequenc
             funnel=funnel(audit.plan),
             actions=actions,
             shown=shown,
+            extras=extras,
             style=Markup((_ASSETS / "report.css").read_text(encoding="utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -82,6 +82,9 @@ function route() {
 
 async function post(card, action, fields) {
   const status = one("output", card);
+  if ("shared" in document.body.dataset && localStorage.getItem("name") === null) {
+    localStorage.setItem("name", prompt("Your name, which each decision carries:") ?? "");
+  }
   const body = JSON.stringify({ id: card.dataset.id, shown: document.body.dataset.shown, by: localStorage.getItem("name") ?? "", ...fields });
   status.value = action === "contest" ? "Asking the model…" : "Saving…";
   try {
