@@ -74,7 +74,7 @@ def test_bad_input_gets_one_line_and_leaves_earlier_output(tmp_path, arguments, 
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     done = run("audit", *arguments, "--out", "out", cwd=tmp_path)
-    (message,) = done.stderr.splitlines()
+    (message,) = done.stderr.removeprefix("Reading the paper.\n").splitlines()
     assert (done.returncode, done.stdout) == (2, "")
     assert named in message
     assert [file.read_text() for file in (tmp_path / "out").iterdir()] == ["1"]

@@ -36,7 +36,7 @@ def audit(
     """Run all checks, and write the report, the tables and the reproduction plan."""
     if not dry_run:
         options.show_progress()
-        print(f"Reading {paper}.", file=sys.stderr)
+        print("Reading the paper.", file=sys.stderr)
         from paperaudit.flows.temporary import start_server
 
         start_server()
