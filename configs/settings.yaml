@@ -51,6 +51,7 @@ settings:
       - '(?:training |gradient |optimi[sz]ation |update |time |environment |gradient descent )?(?:steps|iterations|updates)'
       - mini batches
     code: [steps, iterations, timesteps, updates]
+    cue: 'train|optimi[sz]|gradient|updates|learn|tun(?:e|ing)|\br[au]n\b|\b(?:steps|iterations) ?[:=]'
     between: [50, 1.0e+12]
     whole: true
   warm-up:
@@ -68,6 +69,11 @@ settings:
   momentum:
     paper: [momentum]
     code: [momentum]
+    between: [0, 1]
+  batch norm momentum:
+    paper: ['(?:bn|batch norm\w*) momentum']
+    patterns: ['(?:batch[- ]?norm|\bbn\b)[^.;,]{0,40}momentum(?: [a-z]+){0,3} {value}']
+    code: [bn_momentum, batch_norm_momentum]
     between: [0, 1]
   beta1:
     paper: [β 1, beta 1]
@@ -109,7 +115,7 @@ settings:
     whole: true
   moving average decay:
     paper: ['ema (?:decay|momentum)']
-    patterns: ['(?:moving average|\bema\b)[^.;]{0,50}(?:decay|momentum)(?: rate| factor)? (?:of )?{value}']
+    patterns: ['(?:moving average|\bema\b)[^.;]{0,50}(?:decay|momentum|rate)(?: [a-z]+){0,3}(?: \S+ =)? {value}']
     code: [ema_decay, ema_rate, ema_momentum, ema_beta]
     between: [0, 1]
   temperature:
@@ -120,6 +126,7 @@ settings:
     paper:
       - 'hidden (?:layer |state )?(?:sizes?|dim(?:ension(?:s|ality)?)?\.?|width)'
       - '(?:number of )?hidden (?:units|neurons)'
+      - '(?:size|dimension(?:ality)?|width) of (?:each |the |all )?hidden (?:layer|state)s?'
       - d model
       - model dimension
     units: ['hidden (?:units|nodes|neurons|dimensions?)', neurons, units]
@@ -191,7 +198,7 @@ settings:
     code: [beam, beam_size, beam_width]
     whole: true
   adapter rank:
-    paper: [lora rank, lora r, '^rank(?: r)?$']
+    paper: [lora rank, lora r, '^rank r$']
     code: [lora_r, lora_rank, lora_dim]
     whole: true
   discount factor:
@@ -355,7 +362,6 @@ settings:
   schedule:
     code: [scheduler, lr_scheduler, lr_scheduler_type, lr_schedule, lr_policy, sched]
     cue: 'learning rate|\blr\b|schedul'
-    varies: true
     choices:
       cosine decay: [cosine, cosine annealing, cosine schedule, cosine learning rate, CosineAnnealingLR, CosineAnnealingWarmRestarts, CosineLRScheduler, get_cosine_schedule_with_warmup, cosine_decay_schedule]
       step decay: [step schedule, milestones, multi step, StepLR, MultiStepLR, piecewise_constant]
@@ -419,20 +425,24 @@ abbreviations:
    rep: repetition, nrep: repetition, sim: simulation, nsim: simulation, boot: bootstrap, nboot: bootstrap,
    perm: permutation, nperm: permutation, frac: fraction, neg: negative, pos: positive, vocab: vocabulary,
    attn: attention, enc: encoder, dec: decoder, disc: discriminator, gen: generator, feat: feature, pop: population,
-   traj: trajectory, env: environment, mom: momentum, minimum: min, maximum: max}
+   traj: trajectory, ft: fine tune, finetune: fine tune, finetuning: fine tune, finetuned: fine tune,
+   env: environment, mom: momentum, minimum: min, maximum: max}
 
 # Words of a name that say nothing about which setting it is.
 fillers: [n, num, nb, number, default, base, init, initial, total, max, train, training, device, gpu, global, value,
-          param, parameter, hyperparameter, args, cfg, config, self, list, count, mini, adam, sgd, p, probability]
+          param, parameter, hyperparameter, args, cfg, config, self, list, count, mini, adam, fixed, constant, starting, standard, sgd, p, probability]
 
 # Words that make a name another quantity than the one stated: `eval_batch_size`, `save_steps`.
 asides: [evaluation, validation, test, dev, inference, predict, log, logging, save, print, plot, checkpoint, ckpt, display,
          show, vis, report, debug, start, last, current, cur, best, resume, min, end, final, decay, warmup, every,
-         interval, frequency, index, idx, id, scale, factor, mult, multiplier, patience, offset, bn, norm, worker, dummy,
+         interval, frequency, index, idx, ind, i, j, id, scale, factor, mult, multiplier, patience, offset, bn, norm, worker, dummy,
          after]
 
 # Settings whose product turns a per-device batch into the total.
 devices: [nproc_per_node, gpus, n_gpus, ngpu, devices, world_size, nodes, nnodes, num_processes]
+
+# Words of names that multiply another setting, as `times` does the epochs of a repeated data set.
+factors: [times, repeat, repetition, multiplier, mult, scale, accum, inner, cycle, round, restart, replica]
 
 # What the positional arguments of library calls are. "_" is of no interest.
 signatures:

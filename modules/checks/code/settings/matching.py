@@ -1,4 +1,4 @@
-"""Which sites in the code a statement is about."""
+"""Which sites in the code hold the quantity that a statement names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,36 +7,29 @@ from enum import IntEnum
 from paperaudit.modules.checks.code.settings.stated.names import lowered
 from paperaudit.modules.checks.code.settings.stated.reader import Stated
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
-from paperaudit.modules.checks.code.settings.stated.values import find_numbers
 from paperaudit.modules.checks.code.settings.used.site import Site, Source
 from paperaudit.modules.checks.code.settings.used.values import Used
-from paperaudit.modules.checks.code.settings.vocabulary import Term
-from paperaudit.modules.checks.code.settings.words import is_count, pieces, spelt
+from paperaudit.modules.checks.code.settings.words import is_count, spelt
 
 _CHOSEN_BY = frozenset(("name", "type", "target", "class", "kind", "method", "solver", "_target_"))
-_UNSAID = frozenset(("siz", "rat", "ratio", "factor", "coefficient", "length"))
-"""Stems that a name in code has and a sentence can do without."""
-_WEIGHTS = ("weight", "coefficient")
+_UNSAID = frozenset(("siz", "rat", "ratio", "factor", "length", "loss", "term", "const", "constant"))
+"""Stems that either side can do without."""
+_WEIGHTS = frozenset(("weight", "coefficient", "lambda", "w", "strength"))
 _WEIGHT_SYMBOLS = frozenset("λαβγ")
-_INDICES = frozenset("ijxy")
-_LEAST_SHARE = 3
-"""A name must have one in so many of the words of a table's label."""
-_MOST_IN_HELP = 2
-"""A help text with more numbers lists the choices."""
 _SHORTEST_CUT = 4
-_SHORTEST_GRID = 4
+SHORTEST_GRID = 4
 _LEAST_GRID_END = 50
 
 Ties = Iterator[tuple[Site, "Tie"]]
 
 
 class Tie(IntEnum):
-    """How surely a site is the one that a statement means."""
-
-    LOOSE = 1
-    """It can speak for the statement, but not contradict it."""
+    RELATED = 1
+    """It shares a word. If it has the stated value, that speaks against an accusation."""
     LIKELY = 2
-    SURE = 3
+    """It is that kind of quantity, perhaps of another component: `critic_lr` for "learning rate"."""
+    PROVEN = 3
+    """Every word of its name is the paper's."""
 
 
 class Matcher:
@@ -56,10 +49,10 @@ class Matcher:
     def _index(self, site: Site) -> None:
         if known := self._setting_at(site):
             self._by_term[known[0]].append((site, known[1]))
-        if site.note and site.source >= Source.VARIABLE:
+        if site.note and site.is_declared:
             for word in set(self._vocabulary.words(site.note)):
                 self._by_note[word].append(site)
-        if site.written.count(",") >= _SHORTEST_GRID - 2 and site.source >= Source.VARIABLE:
+        if site.written.count(",") >= SHORTEST_GRID - 2 and site.source >= Source.VARIABLE:
             for number in set(site.expression.constant):
                 self._grids[number].append(site)
 
@@ -76,15 +69,16 @@ class Matcher:
             return known
         if known := term_of(site.name):
             # `momentum` of a batch norm, or `batch_size` under `test:`, is another quantity.
-            asides = self._vocabulary.aside_words.intersection(words(owner)).difference(words(site.name))
-            return known[0], known[1] | asides
+            around = self._vocabulary.aside_words.intersection(words(f"{owner} {site.target}"))
+            return known[0], known[1] | around.difference(words(site.name))
         if owner and site.source >= Source.CONFIG:
             return term_of(f"{owner} {'' if site.name.lower() in _CHOSEN_BY else site.name}")
         if owner and site.source <= Source.ARGUMENT:  # `EMA(decay=0.99)`
             known = term_of(f"{owner} {site.name}")
             return known if known and known[1].isdisjoint(words(site.name)) else None
         for mention in self._names.names(lowered(site.note)) if site.source == Source.OPTION else ():
-            return mention.term, frozenset(words(site.note[: mention.start])[-1:])
+            asides = self._vocabulary.aside_words.intersection(words(site.name))
+            return mention.term, asides.union(words(site.note[: mention.start])[-1:])
         return None
 
     def ties(self, statement: Statement) -> dict[Site, Tie]:
@@ -92,79 +86,67 @@ class Matcher:
         ways = [self._by_vocabulary(statement, said)]
         if statement.value.kind != "choice":
             ways += [self._by_symbol(statement, said), self._by_words(statement, said), self._by_shape(statement)]
-            ways += [self._by_weighed_term(statement)]
         found: dict[Site, Tie] = {}
         for site, tie in (item for way in ways for item in way):
             found[site] = max(tie, found.get(site, tie))
-        if not statement.term:  # an "r" that is `lora_r` in one script is `lora_dim` in the next
-            terms = [self._vocabulary.term_of(site.name) for site, tie in found.items() if tie > Tie.LOOSE]
-            for term in dict.fromkeys(known[0] for known in terms if known and not known[1]):
-                found = {site: Tie.LOOSE for site, _ in self._by_term[term]} | found
         return found
 
     def _by_vocabulary(self, statement: Statement, said: frozenset[str]) -> Ties:
-        near = set(self._vocabulary.words(statement.near))
-        term = self._vocabulary.settings.get(statement.term or "", Term())
-        counts, vague = term.whole, {word for name in term.vague for word in self._vocabulary.words(name)}
-        for site, qualifiers in self._by_term.get(statement.term or "", ()):
+        if not statement.term:
+            return
+        words, term = self._vocabulary.words, self._vocabulary.settings[statement.term]
+        near, vague = set(words(statement.near)), {word for name in term.vague for word in words(name)} - said
+        for site, qualifiers in self._by_term.get(statement.term, ()):
             # `steps_per_hour` and `mapping_layers` count something else, where `actor_lr` is still a learning rate.
-            another = qualifiers - said and len(set(self._vocabulary.words(site.name)) - qualifiers) == 1 and counts
-            unsaid = vague.intersection(self._vocabulary.words(site.name)) - said
-            if another or unsaid or qualifiers & self._vocabulary.aside_words - near:
-                yield site, Tie.LOOSE
+            another = term.whole and qualifiers - said and len(set(words(site.name)) - qualifiers) == 1
+            if qualifiers & self._vocabulary.aside_words - near or another or vague.intersection(words(site.name)):
+                yield site, Tie.RELATED
             else:
-                yield site, Tie.SURE if qualifiers <= said else Tie.LIKELY
+                yield site, Tie.PROVEN if qualifiers <= said else Tie.LIKELY
 
     def _by_symbol(self, statement: Statement, said: frozenset[str]) -> Ties:
-        symbol = spelt(statement.symbol)
+        symbol = spelt(statement.symbol.replace("_", "_ ")).replace(" ", "")
         words = self._vocabulary.words(symbol)
-        for name in self._by_word.get(words[0], ()) if words and symbol not in _INDICES else ():
+        for name in self._by_word.get(words[0], ()) if words else ():
             own = set(self._vocabulary.words(name))
-            if own.issuperset(words) or len(words[0]) == 1:
-                rest = own.difference(words)
-                # A Latin letter alone names too many things, unless its case is the same too.
-                letters = {piece for piece in pieces(name) if len(piece) == 1} - {"n", *pieces(symbol)}
-                fits = rest <= said and not letters and bool(len(words[0]) > 1 or rest or name == symbol)
-                yield from ((site, Tie.LIKELY if fits else Tie.LOOSE) for site in self._used.by_name[name])
-
-    def _by_weighed_term(self, statement: Statement) -> Ties:
-        """The λ in "the KL term with λ = 0.1" is what code calls `kl_weight`."""
-        if statement.term or statement.symbol[:1] not in _WEIGHT_SYMBOLS:
-            return
-        near = set(self._vocabulary.words(f"{statement.near} {statement.symbol[1:]}"))
-        for name in dict.fromkeys(name for word in _WEIGHTS for name in self._by_word.get(word, ())):
-            weighed = set(self._vocabulary.words(name)).difference(_WEIGHTS, ["los", "loss"])
-            if weighed and weighed <= near:
-                yield from ((site, Tie.LIKELY) for site in self._used.by_name[name])
+            rest = own.difference(words, _UNSAID)
+            # A Latin letter alone names too many things, unless its case is the same too.
+            fits = own.issuperset(words) and rest <= said and bool(len(words[0]) > 1 or rest or name == symbol)
+            for site in self._used.by_name[name]:
+                telling = site.is_declared or len(own) > 1 or len(words[0]) > 1
+                yield site, (Tie.LIKELY if statement.term else Tie.PROVEN) if fits and telling else Tie.RELATED
 
     def _by_words(self, statement: Statement, said: frozenset[str]) -> Ties:
-        phrase = self._vocabulary.words(statement.phrase)
-        near = dict.fromkeys((*phrase, *self._vocabulary.words(statement.near)))
+        words = self._vocabulary.words
+        phrase, near = _meant(words(statement.phrase)), words(f"{statement.phrase} {statement.near}")
+        if statement.symbol[:1] in _WEIGHT_SYMBOLS:  # the λ in "the KL term with λ = 0.1" is `kl_weight`
+            phrase = [*phrase, *words(statement.symbol[1:]), "weight"]
+        said = said.union(phrase)
         # Code cuts long words short, as in `regen_every`.
-        said = said.union(word[:end] for word in phrase for end in range(_SHORTEST_CUT, len(word) - 1))
-        head = [word for word in phrase if word not in _UNSAID][-1:]
-        best = Tie.LOOSE if statement.term else Tie.LIKELY
-        for name in dict.fromkeys(name for word in near for name in self._by_word.get(word, ())):
-            own = set(self._vocabulary.words(name))
-            meant = own - _UNSAID
-            if len(own) > 1:
-                fits = meant <= said and bool(meant.intersection(phrase if len(meant) > 1 else head))
-            else:
-                fits = own == set(phrase[-1:]) and (is_count(name) if statement.counted else own != own & _UNSAID)
-            fits = fits and not (statement.tabular and len(meant) * _LEAST_SHARE < len(set(phrase)))
-            if len(name) > 1 and (fits or not statement.term or meant.intersection(phrase)):
-                yield from ((site, best if fits else Tie.LOOSE) for site in self._used.by_name[name])
-        for site in dict.fromkeys(site for word in near for site in self._by_note.get(word, ())):
-            note = set(self._vocabulary.words(site.note))
-            given = {value.numbers for value in find_numbers(site.note)}
-            repeats = statement.value.numbers in given and len(given) <= _MOST_IN_HELP
-            if (len(phrase) > 1 and note.issuperset(phrase)) or (repeats and site.source == Source.OPTION):
-                yield site, best
+        cuts = {word[:end]: word for word in phrase for end in range(_SHORTEST_CUT, len(word) - 1)}
+        for name in dict.fromkeys(name for word in (*near, *cuts) for name in self._by_word.get(word, ())):
+            own = {cuts.get(word, word) for word in _meant(words(name))}
+            alone = is_count(name) if statement.counted else len(words(name)) == len(words(statement.phrase))
+            tie = Tie.RELATED
+            if not statement.term and phrase and phrase[-1] in own and own <= said and (len(own) > 1 or alone):
+                tie = Tie.PROVEN if own.issuperset(phrase[-2:]) else Tie.LIKELY
+            another = statement.term and self._vocabulary.term_of(name)  # `lora_r` does not vouch for "LoRA α"
+            if len(name) > 1 and not another and (not statement.term or own.intersection(phrase)):
+                yield from ((site, tie) for site in self._used.by_name[name])
+        for site in self._by_note.get(phrase[0], ()) if len(phrase) > 1 else ():
+            if set(words(site.note)).issuperset(words(statement.phrase) or phrase):
+                yield site, Tie.RELATED if statement.term else Tie.LIKELY
 
     def _by_shape(self, statement: Statement) -> Ties:
         """A long list is known by its items, if at most one differs."""
         numbers = set(statement.value.numbers)
-        if len(numbers) >= _SHORTEST_GRID and max(numbers) >= _LEAST_GRID_END:
+        if len(numbers) >= SHORTEST_GRID and max(numbers) >= _LEAST_GRID_END:
             for site, shared in Counter(site for number in numbers for site in self._grids.get(number, ())).items():
                 if shared >= max(len(numbers), len(site.expression.constant)) - 1:
-                    yield site, Tie.LIKELY
+                    yield site, Tie.PROVEN if shared >= SHORTEST_GRID else Tie.LIKELY
+
+
+def _meant(words: tuple[str, ...]) -> list[str]:
+    """ "The weight of the KL term", `lambda_kl` and `kl_loss_coef` give the same."""
+    kept = [word for word in words if word not in _UNSAID]
+    return ["weight" if word in _WEIGHTS and len(kept) > 1 else word for word in kept]

@@ -1,7 +1,8 @@
 """The settings check: findings, and the table of stated against used values."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from paperaudit.modules.checks.code.settings.judge import Judge, Judgement
 from paperaudit.modules.checks.code.settings.options import SettingsConfig
@@ -15,7 +16,7 @@ from paperaudit.modules.core.anchors.paper import LONGEST_QUOTE, PaperAnchors
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.records.claim import SettingRow
 from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence
-from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.core.records.finding import Edit, Finding
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.records.result import Result
@@ -23,6 +24,8 @@ from paperaudit.modules.core.records.result import Result
 _MOST_CITED = 12
 _MOST_CONTEXT = 4
 _UNLISTED = Term(weight=0.35)
+_BEARS_ON_RESULTS = 0.45
+_LITERAL = re.compile(r"[\d.][\d._eE+-]*")
 _HOW = {
     Source.LIBRARY: "the library's default",
     Source.PARAMETER: "a function's default",
@@ -37,19 +40,21 @@ def check_settings(paper: Paper, repo: Repo, anchors: PaperAnchors, config: Conf
     stated = Stated(paper, vocabulary)
     used = Used(repo, vocabulary, config.limits)
     judge = Judge(stated, used)
-    rows: dict[Judgement, SettingRow] = {}
-    faults: dict[Site, list[Judgement]] = defaultdict(list)
-    for judgement in map(judge.judge, stated.statements):
-        if judgement.statement.term or judgement.match != "unchecked":
-            rows[judgement] = _row(judgement, _quote(judgement.statement, paper, anchors), repo)
-        if judgement.match == "mismatch":
-            faults[judgement.uses[0].origin].append(judgement)
+    rows: dict[object, SettingRow] = {}
+    faults: dict[Site, list[tuple[Judgement, SettingRow]]] = defaultdict(list)
+    for judgement in judge.judgements():
+        item, is_fault = judgement.statement, judgement.match == "mismatch"
+        shown = tuple(map(_shown, judgement.uses[:1]))
+        key = judgement if is_fault else (item.name, item.value.text, item.scope, judgement.match, shown)
+        if key not in rows and (item.term or (judgement.uses and not item.doubt)):
+            rows[key] = _row(judgement, _quote(item, paper, anchors), repo)
+        if is_fault:
+            faults[judgement.uses[0].origin].append((judgement, rows[key]))
     findings = [
-        _finding(group, [rows[item] for item in group], vocabulary.settings.get(group[0].statement.name, _UNLISTED))
-        for group in faults.values()
+        _finding(sorted(group, key=lambda fault: -fault[0].support), vocabulary.settings) for group in faults.values()
     ]
     notes = [f"Settings were not read from {path}, which could not be parsed." for path in used.unread[:_MOST_CITED]]
-    return Result(findings=tuple(findings), settings=tuple(dict.fromkeys(rows.values())), notes=tuple(notes))
+    return Result(findings=tuple(findings), settings=tuple(rows.values()), notes=tuple(notes))
 
 
 def _quote(statement: Statement, paper: Paper, anchors: PaperAnchors) -> PaperEvidence:
@@ -99,23 +104,44 @@ def _row(judgement: Judgement, quote: PaperEvidence, repo: Repo) -> SettingRow:
     )
 
 
-def _finding(judgements: list[Judgement], rows: list[SettingRow], term: Term) -> Finding:
+def _finding(faults: list[tuple[Judgement, SettingRow]], terms: Mapping[str, Term]) -> Finding:
     """One finding for all the statements that the same line contradicts."""
-    row, origin = rows[0], judgements[0].uses[0].origin
+    (judgement, row), rows = faults[0], [row for _, row in faults]
+    origin, weight = judgement.uses[0].origin, terms.get(row.name, _UNLISTED).weight
     stated = _listed(item.stated for item in rows)
     scope = f" for {row.scope}" if row.scope and len(rows) == 1 else ""
     how = f", from {_HOW[origin.source]}" if origin.source in _HOW else ""
-    sure = judgements[0].sure and not origin.is_default
     quotes = list(dict.fromkeys(item.paper for item in rows))[:_MOST_CONTEXT]
+    edits = _edits(judgement, row) if stated == row.stated else ()
+    suggestion = f"Look up which value the reported runs used, and correct the paper or {origin.path}."
+    if edits:
+        suggestion = (
+            f"If the results came from this code, write {row.used} in the paper. "
+            f"If not, set `{origin.name}` to {edits[1].new} in {origin.path}."
+        )
     return Finding(
         check="code",
         rule="setting",
         subject=row.name,
         type="conflict",
-        severity="error" if sure else "warning",
+        severity="error" if judgement.sure else "warning",
         source="rule",
         observation=f"The paper gives {row.name} as {stated}{scope}, but the code uses {row.used}{how}.",
-        suggestion=f"Write {row.used} in the paper, or set `{origin.name}` to {stated} in {origin.path}.",
+        suggestion=suggestion,
         evidence=(*quotes, *row.code),
-        weight=term.weight if judgements[0].sure else term.weight - 0.1,
+        edits=edits,
+        weight=weight if judgement.sure else weight - 0.1,
+        impact="results" if weight >= _BEARS_ON_RESULTS else "reimplementation",
+    )
+
+
+def _edits(judgement: Judgement, row: SettingRow) -> tuple[Edit, ...]:
+    """Either side's mend. Only a known setting that is one plain number on both sides can be swapped without harm."""
+    value, origin, term = judgement.statement.value, judgement.uses[0].origin, judgement.statement.term
+    plain = value.kind == "number" and not value.percent and _LITERAL.fullmatch(origin.written)
+    if not (term and plain and judgement.support) or origin.source == Source.LIBRARY or " " in row.used:
+        return ()
+    return (
+        Edit(at=row.paper, old=value.text, new=row.used),
+        Edit(at=row.code[0], old=origin.written, new=f"{value.numbers[0]:.10f}".rstrip("0").rstrip(".")),
     )

@@ -50,6 +50,7 @@ class Vocabulary(Section):
     fillers: frozenset[str]
     asides: frozenset[str]
     devices: tuple[str, ...]
+    factors: tuple[str, ...]
     signatures: dict[str, tuple[str, ...]]
     library_defaults: dict[str, dict[str, float]]
 

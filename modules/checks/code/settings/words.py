@@ -12,6 +12,10 @@ _GREEK = re.compile("[\u0391-\u03c9]")
 _ENDING = re.compile(r"(?:(?<![su])s|(?<=...)ing|(?<=...)(?<!e)ed)$")
 _DOUBLED = re.compile(r"([bgmnpt])\1$")
 _PHASE = re.compile(r"\b(fine|pre)[- ]?(tun|train)[a-z]*")
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "one": "1", "two": "2", "three": "3", "i": "1", "ii": "2"}
+STAGE = re.compile(
+    r"\b(?:(first|second|third)[- ](stage|phase)|(stage|phase|experiment|study)[- ]?(\d|one|two|three|ii?))\b", re.I
+)
 
 SMALL_WORDS = frozenset(
     re.findall(
@@ -74,11 +78,17 @@ def phases(text: str) -> frozenset[str]:
     return frozenset(map("".join, _PHASE.findall(text.lower().replace("_", "-"))))
 
 
+def _numbered(stage: re.Match[str]) -> str:
+    number = stage[1] or stage[4]
+    return (stage[2] or stage[3]) + _ORDINALS.get(number, number)
+
+
 @lru_cache(maxsize=4_096)
 def scope_words(text: str) -> frozenset[str]:
     """Words that can tell runs apart. "SST-2" and `sst2.sh`, or "fine-tuning" and `finetune/`, share one."""
     words: set[str] = set()
-    for token in _PHASE.sub(r"\1\2", spelt(text).lower().replace("_", "-")).split():
+    lower = STAGE.sub(_numbered, spelt(text).lower().replace("_", "-"))
+    for token in _PHASE.sub(r"\1\2", lower).split():
         chunks = _CHUNK.findall(token)
         words.update(chunks, (first + second for first, second in pairwise(chunks) if second[0].isdigit()))
     return frozenset(word for word in words if len(word) > 1 and not word[0].isdigit()) - SMALL_WORDS - _OF_ANY_RUN

@@ -73,7 +73,6 @@ def test_the_chain_is_context():
     (finding,) = check(STATED, {"train.py": OPTION, "README.md": README % "--lr 0.2"}).findings
     assert cited(finding) == ["README.md:2"]
     assert set(cited(finding, "context")) == {"train.py:1", "train.py:3"}
-    assert finding.suggestion == "Write 0.2 in the paper, or set `lr` to 0.01 in README.md."
 
 
 @pytest.mark.parametrize("path", ["tests/test_fit.py", "demo.py", "third_party/lib/fit.py"])

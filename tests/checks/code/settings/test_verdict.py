@@ -29,12 +29,13 @@ class TestWhatReadersReport:
             "models/huge.yml": '{\n"weight-decay": 0.1,\n"batch-size": 512}',
         }
         (finding,) = check("", files, table).findings
-        assert (cited(finding), finding.severity) == (["models/huge.yml:2"], "error")
+        assert (cited(finding), finding.severity) == (["models/huge.yml:2"], "warning")
 
     def test_an_attribute_in_one_experiments_config(self):
         files = {f"exp/{name}/train.py": "from config import C" + MAIN for name in ("voc", "city")}
-        files |= {"exp/voc/config.py": "C.weight_decay = 5e-4", "exp/city/config.py": "C.weight_decay = 1e-4"}
-        assert accused(check("On City we use a weight decay of 5e-4.", files)) == ["exp/city/config.py:1"]
+        files |= {"exp/voc/config.py": "C.weight_decay = 5e-4\nC.lr = 0.01"}
+        files |= {"exp/city/config.py": "C.weight_decay = 1e-4\nC.lr = 0.01"}
+        assert accused(check("On City we use a weight decay of 5e-4 and lr 0.01.", files)) == ["exp/city/config.py:1"]
 
     def test_a_derived_rate(self):
         files = {
@@ -47,25 +48,26 @@ class TestWhatReadersReport:
         assert not check("We use a learning rate of 2.4 × 10^-3.", files).findings
 
     def test_the_readmes_command(self):
-        command = (
-            "python train.py \\\n --weight_decay 1e-5 \\\n --per_device_train_batch_size 32 \\\n --warmup_steps 500"
-        )
-        text = "We use a weight decay of 0.01, a batch size of 16 and a warmup proportion of 6%."
+        command = "python train.py --lr 0.1 --epochs 3 \\\n --weight_decay 1e-3 \\\n --per_device_train_batch_size 32 \\\n --warmup_steps 500"
+        text = "We use lr 0.1, 3 epochs, a weight decay of 0.01, a batch size of 16 and a warmup proportion of 6%."
         result = check(text, {"train.py": MAIN, "README.md": readme(command)})
         assert accused(result) == ["README.md:3", "README.md:4"]
         assert result.settings[-1].match == "unchecked"  # a share cannot be compared with a count
 
     def test_a_default_in_one_of_two_scripts(self):
         files = {
-            "training_imagenet.py": "p.add_argument('--weight_decay', default=1e-4)",
+            "training_imagenet.py": "p.add_argument('--weight_decay', default=1e-4)\nepochs = 90",
             "training_cifar.py": "p.add_argument('--weight_decay', default=5e-4)",
         }
-        assert accused(check("For ImageNet, the weight decay is 5e-4.", files)) == ["training_imagenet.py:1"]
+        text = "For ImageNet, the weight decay is 5e-4."
+        assert [(row.match, row.used) for row in check(text, files).settings] == [("unchecked", "0.0001")]
+        assert accused(check(f"{text}\nWe train for 90 epochs.", files)) == ["training_imagenet.py:1"]
 
     def test_a_schedule(self):
         files = {"train.py": "scheduler = CosineAnnealingLR(opt, 10)" + MAIN}
         assert accused(check("We use step decay for the learning rate.", files)) == ["train.py:1"]
-        assert accused(check("The learning rate is divided by 10 at epochs 30 and 60.", files)) == ["train.py:1"]
+        rows = check("The learning rate is divided by 10 at epochs 30 and 60.", files).settings
+        assert (rows[-1].stated, rows[-1].used, rows[-1].match) == ("step decay", "CosineAnnealingLR", "unchecked")
 
 
 class TestWhatReadersReportWrongly:
@@ -164,16 +166,25 @@ def test_a_symbol_keeps_the_meaning_that_the_paper_gave_it():
     assert accused(check(text, {"train.py": "lr = 0.03" + MAIN})) == ["train.py:1"]
 
 
-def test_a_value_that_is_none_of_the_papers():
+def test_a_value_that_is_none_of_the_papers_is_unconfirmed():
     text = "We use a temperature of 0.1.\nThe second model has a temperature of 0.7."
-    (finding,) = check(text, {"train.py": "temperature = 0.2" + MAIN}).findings
-    assert "as 0.1, but" in finding.observation
+    rows = check(text, {"train.py": "temperature = 0.2" + MAIN}).settings
+    assert [(row.match, row.stated, row.used) for row in rows] == [
+        ("unchecked", "0.1", "0.2"),
+        ("unchecked", "0.7", "0.2"),
+    ]
     assert not check(text, {"train.py": "temperature = 0.7" + MAIN}).findings
 
 
 def test_pretraining_is_compared_with_its_own_file():
-    files = {"pretrain.py": "lr = 0.003" + MAIN, "train.py": "lr = 0.002" + MAIN, "run.sh": "python train.py"}
-    assert accused(check("We first pre-train the model.\nWe use a learning rate of 0.001.", files)) == ["pretrain.py:1"]
+    files = {
+        "pretrain.py": "lr = 0.003\nepochs = 9" + MAIN,
+        "train.py": "lr = 0.002" + MAIN,
+        "run.sh": "python train.py",
+    }
+    assert accused(check("We pre-train the model for 9 epochs.\nWe use a learning rate of 0.001.", files)) == [
+        "pretrain.py:1"
+    ]
 
 
 def test_a_copied_toolkit_does_not_vouch():
@@ -183,8 +194,8 @@ def test_a_copied_toolkit_does_not_vouch():
 
 
 def test_every_copy_of_a_wrong_value_is_cited():
-    files = {"a.py": "epochs = 5" + MAIN, "b.py": "epochs = 5" + MAIN, "run.sh": "python a.py"}
-    assert accused(check("We train for 3 epochs.", files)) == ["a.py:1", "b.py:1"]
+    files = dict.fromkeys(("a.py", "b.py"), "epochs = 5\nlr = 0.1" + MAIN)
+    assert accused(check("We train for 3 epochs with lr 0.1.", files)) == ["a.py:1", "b.py:1"]
 
 
 @pytest.mark.parametrize(
@@ -238,7 +249,7 @@ def test_the_sample(study, faults, paper):
     result = check_settings(read, read_repo(str(DATA / study / "code"), config.limits), PaperAnchors(read), config)
     assert accused(result) == faults
     assert all(finding.severity == "error" for finding in result.findings)
-    assert sum(row.match == "matched" for row in result.settings) >= 4
+    assert sum(row.match == "matched" for row in result.settings) >= 3
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,24 @@ from dataclasses import replace
 from itertools import pairwise
 
 from paperaudit.modules.checks.code.settings.stated.names import SYMBOL, Mention, Names, lowered
+from paperaudit.modules.checks.code.settings.stated.places import SCOPE
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
-from paperaudit.modules.checks.code.settings.stated.values import Value, find_numbers, find_values, plain
+from paperaudit.modules.checks.code.settings.stated.values import Value, find_numbers, find_values
 from paperaudit.modules.checks.code.settings.vocabulary import VALUE
 from paperaudit.modules.checks.code.settings.words import SMALL_WORDS
+from paperaudit.modules.core.numbers import plain
 
-_NOUNS = "rate|ratio|probability|factor|coefficient|parameter|value|weight|strength|threshold|norm|size|term|constant"
+_NOUNS = (
+    "rate|ratio|probabilit(?:y|ie)|factor|coefficient|parameter|value|weight|strength|threshold|norm|size|term|constant"
+)
+_NOUNS += "|regulari[sz]ation|penalty|hyper-?parameter"
 _VERBS = (
     "is|are|was|were|set|to|be|as|at|of|fixed|kept|equals?|initially|initiali[sz]ed|chosen|selected|from|in|with"
-    "|start(?:s|ing|ed)|being|constant|empirically|searched|tuned"
+    "|start(?:s|ing|ed)|being|constant|empirically|searched|tuned|given by|default|taken|picked|all|both"
 )
+_ASIDE = rf" \([^(){VALUE}]{{2,80}}\)|, (?:which|as|following|i\.e\.,?) [^,;{VALUE}]{{2,80}},"
 _LINK = re.compile(
-    rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?| \([a-z_]{{2,12}}\))?"
+    rf"(?: (?:{_NOUNS})s?)*(?:,? \(?{SYMBOL}\)?,?)?(?:{_ASIDE})?"
     rf"(?:(?: (?:for|of|in|on|during)(?: [^ ,;{VALUE}]+){{1,5}})?"
     rf"(?: (?:is|are|was|were|to)))?(?: (?:{_VERBS}|an?|the|always|also|only|over|among|between|range|{_NOUNS}))*"
     rf"(?: \(?{SYMBOL}(?= ?[=∈]))?(?: ?[=:∈≈(]|,(?= {VALUE}(?:[,.]| in )))? ?(?P<value>{VALUE})"
@@ -31,6 +37,11 @@ _NAMED = re.compile(
     r"(?P<phrase>(?:[A-Za-z-]+ ){0,3}?[A-Za-z-]{3,})(?: set)? "
     r"(?:of|[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
 )
+_WEIGHED = re.compile(
+    r"\b(?P<head>[a-z]{4,}) (?:of|for|on) (?:the )?(?P<whose>(?:[\w-]+ ){0,2}?[\w-]+)(?: set)? "
+    r"(?:[=:]|(?:is|was|are|were)(?: (?:set|fixed) (?:to|at|as))?|to) $"
+)
+"""As in "the weight of the KL term is"."""
 _COUNTED = re.compile(r"[- ](?P<phrase>[A-Za-z-]{3,}(?: [A-Za-z-]{3,}){0,2})")
 _LEADS_TO_A_COUNT = re.compile(r"\b(?:consist(?:s|ing)?|composed|total|sampled|made up)$")
 _REPEATED = re.compile(r"(?P<done>(?:[A-Za-z-]+ )?[a-z]{3,}) (?:once )?every $")
@@ -40,10 +51,16 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
+_AUTHOR_YEAR = re.compile(
+    r"[(\[](?:see |e\.g\.,? )?(?:[^\W\d][^\d()\[\]=]{1,80}(?:19|20)\d\d[a-z]?[;, ]*){1,6}[)\]]"
+    r"|(?:[A-Z][\w-]+ (?:et al\.|(?:and|&) [A-Z][\w-]+) )[(\[](?:19|20)\d\d[a-z]?[)\]]"
+)
+_BLANK = "\ue001"
+_BLANKS = re.compile(f" ?{_BLANK}+")
 _PARTIAL = re.compile(
-    r"\b(?<!set )(?<!fixed )(?<!kept )(?:every|each|after|first|last|final|within|until|at|by|another|additional"
+    r"\b(?<!set )(?<!fixed )(?<!kept )(?<!starts )(?<!starting )(?<!given )(?:every|each|after|first|last|final|within|until|at|by|another|additional"
     r"|further|extra|next|before|than|about|around|approximately|roughly|only|just|per|remaining|following|subsequent"
-    r"|top|beyond)(?: the)? $|[~∼≈<>≤≥] ?$"
+    r"|top|beyond|at least)(?: the)? $|[~∼≈<>≤≥] ?$"
 )
 _NOT_A_CHOICE = re.compile(
     r"\b(?:tried|e\.g\.|for (?:example|instance)|such as|would|could|might|if|suppose|assume|ablat\w+|vary\w*|varied"
@@ -68,14 +85,12 @@ _OF_DATA = re.compile(r"\b(?:contains?|containing|compris\w+|leaving|there (?:ar
 _FORMULA = re.compile(rf"[∑∏∫]|[_^]\(\w ?=|{VALUE} ?[/*+^×]")
 _BREAK = re.compile(rf"[;,{VALUE}]|\. ")
 _GAUSSIAN = re.compile(r"\b[N𝒩] ?$")
-_DEFAULT = re.compile(r"[ ,(]*\b(?:by|our|as(?: the)?) default\b")
 _DIMENSIONS = re.compile(r"-[Dd]\b")
-_SCALED = re.compile(rf" ?[/*×] ?(?:{SYMBOL}\b|√)")
+_SCALED = re.compile(rf" ?[/*×^] ?[\w√({VALUE}]| x [\w{VALUE}]| times (?:the|that|as|[a-z]+er)\b| \+ ")
+_SCALING = re.compile(r"[/*×^√] ?\(?$")
+_PART = re.compile(r"^(?:For|In) (?:the|our|each) ((?:[a-z-]+ ){0,5}[a-z-]+),")
 _NEAR_WORDS = 6
 _BASELINE = re.compile(r"\bbaselines?\b")
-_PROPER = r"[A-Z][\w+]*(?:[-/.][\w+]+)*"
-_SCOPE = re.compile(rf"\b(?:[Ff]or|[Oo]n) (?:the )?(?P<names>{_PROPER}(?:(?:,? and |, | ){_PROPER})*)")
-_HINT = re.compile(rf"(?<=\s){_PROPER}|\b(?:[Ff]ine|[Pp]re)-?(?:tun|train)\w+")
 _QUOTED_WORDS = 300
 
 
@@ -87,22 +102,27 @@ class Sentence:
         self.values: dict[int, Value] = {}
         self._phrased: set[int] = set()
         self.marked, done = "", 0
-        flat = plain(text)
-        for value in find_values(_CITATION.sub(self._blanked, text)):
+        uncited = _AUTHOR_YEAR.sub(self._blanked_names, _CITATION.sub(self._blanked, text))
+        flat = plain(uncited)
+        for value in find_values(uncited):
             if _LABEL.search(flat, max(value.start - 14, 0), value.start):
                 continue
-            self.marked += flat[done : value.start]
+            self.marked += _BLANKS.sub("", flat[done : value.start])
             self.values[len(self.marked)] = value
             self.marked, done = self.marked + VALUE, value.end
-        self.marked += flat[done:]
+        self.marked += _BLANKS.sub("", flat[done:])
         self.lower = lowered(self.marked)
 
     @staticmethod
     def _blanked(citation: re.Match[str]) -> str:
         listed = citation.string[: citation.start()].rstrip().endswith((" of", "=", "∈", " from", " are", " to"))
-        return citation[0] if listed else "…" * len(citation[0])
+        return citation[0] if listed else _BLANK * len(citation[0])
 
-    def statements(self, section: str) -> Iterator[Statement]:
+    @staticmethod
+    def _blanked_names(citation: re.Match[str]) -> str:
+        return _BLANK * len(citation[0]) if re.search(r"[A-Z]\w*(?:,| et al| and| &)", citation[0]) else citation[0]
+
+    def statements(self) -> Iterator[Statement]:
         bound: dict[int, list[tuple[str, Value]]] = {}
         for at, term, value in self._bindings():
             known = self.names.vocabulary.settings[term]
@@ -110,12 +130,11 @@ class Sentence:
             fits = known.whole or known.units or not value.text.isalpha() or not any(value.numbers)
             if (at not in bound or value is not self.values[at]) and fits and any(map(known.allows, value.numbers)):
                 bound.setdefault(at, []).append((term, value))
-        hints = " ".join([*_HINT.findall(self.text), section])
         for at, value in self.values.items():
-            free = self._free(at, value, hints)
+            free = self._free(at, value)
             for term, part in bound.get(at, []):
                 doubt = self._doubt(at, partial=at not in self._phrased)
-                if free.counted and self.names.vocabulary.settings[term].varies and not _SETS_UP.search(self.lower):
+                if not re.search(self.names.vocabulary.settings[term].cue, self.lower):
                     doubt = "the number may be no setting"
                 yield replace(free, term=term, value=part, doubt=doubt)
             if at not in bound and (free.name or len(value.numbers) > 3):
@@ -127,7 +146,7 @@ class Sentence:
         for term, value in self.names.choices(self.text) or choices[:1]:
             if re.search(self.names.vocabulary.settings[term].cue, self.lower):
                 doubt = self._doubt(len(self.marked), partial=False)
-                yield Statement(value, self.passage, term, context=self.text, setting_of=hints, doubt=doubt)
+                yield Statement(value, self.passage, term, context=self.text, doubt=doubt)
 
     def _switched_off(self) -> Iterator[Statement]:
         """As in "we use no weight decay", which is often said of one variation."""
@@ -185,7 +204,7 @@ class Sentence:
         match = _TIGHT.search(self.lower, max(mention.start - 14, 0), mention.start)
         return match.start() if match else -1
 
-    def _free(self, at: int, value: Value, hints: str) -> Statement:
+    def _free(self, at: int, value: Value) -> Statement:
         """The value with whatever names it: a symbol, the words before it, or the things that it counts."""
         before = self.marked[max(at - 80, 0) : at]
         symbol = phrase = ""
@@ -194,6 +213,9 @@ class Sentence:
             before = before[: equals.start()].rstrip(" (,") + " = "
         if named := _NAMED.search(before):
             phrase = _content(named["phrase"].split()[::-1], reverse=True)
+        if weighed := _WEIGHED.search(before):
+            whose = _content(weighed["whose"].split())
+            phrase = f"{whose} {weighed['head']}" if whose and weighed["head"] not in SMALL_WORDS else phrase
         if _GAUSSIAN.search(before):
             phrase = "standard deviation" if re.search("initiali|weights|layers", self.lower) else "noise"
         if _LEADS_TO_A_COUNT.search(phrase):
@@ -211,14 +233,13 @@ class Sentence:
         trailing = _BREAK.split(self.marked[at + 1 : at + 40])[0].split()[: _NEAR_WORDS // 2]
         context = self.text[max(value.start - _QUOTED_WORDS, 0) : value.end + _QUOTED_WORDS]
         near = " ".join(leading + trailing)
-        main = bool(_DEFAULT.search(" ".join(leading)) or _DEFAULT.match(self.lower, at + 1))
-        return Statement(
-            value, self.passage, None, phrase, symbol, context, self._scope(at), hints, near, bool(counted), main
-        )
+        part = _PART.search(self.marked, 0, at)
+        named_so = Statement(value, self.passage, None, phrase, symbol, context, self._scope(at), counted=bool(counted))
+        return replace(named_so, near=near, component=part[1] if part else "")
 
     def _scope(self, at: int) -> str:
         """The "for X" just after the value, or else the last one before it."""
-        scopes = list(_SCOPE.finditer(self.marked))
+        scopes = list(SCOPE.finditer(self.marked))
         leading = bool(scopes) and VALUE not in self.marked[: scopes[0].start()]
         after = [scope for scope in scopes if 0 < scope.start() - at < 14 and not leading]
         chosen = after[:1] or [scope for scope in scopes if scope.start() < at and leading][-1:]
@@ -230,7 +251,10 @@ class Sentence:
         trivial = len(value.numbers) == 1 and value.numbers[0] in range(5 if statement.counted else 2)
         in_formula = _FORMULA.search(self.marked, max(at - 12, 0), at + 3)
         set_up = (
-            _SETS_UP.search(self.lower) or len(value.numbers) > 3 or (statement.symbol and "with" in statement.near)
+            (" " in statement.phrase and not statement.counted)
+            or _SETS_UP.search(self.lower)
+            or len(value.numbers) > 3
+            or (statement.symbol and "with" in statement.near)
         )
         if trivial or in_formula or _OF_DATA.search(self.lower) or not set_up:
             return "the number may be no setting"
@@ -239,7 +263,7 @@ class Sentence:
     def _doubt(self, at: int, partial: bool = True) -> str:
         if partial and _PARTIAL.search(self.lower, max(at - 20, 0), at):
             return "the number may describe a part of the run, or be approximate"
-        if _SCALED.match(self.marked, at + 1):
+        if _SCALED.match(self.marked, at + 1) or _SCALING.search(self.marked, max(at - 3, 0), at):
             return "the number is a part of a formula"
         if _NOT_A_CHOICE.search(self.lower, 0, at) or _OF_RESULTS.search(self.lower):
             return "the sentence may describe an example, a variation or other work"

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from paperaudit.modules.checks.code.settings.stated.names import Names, lowered
+from paperaudit.modules.checks.code.settings.stated.places import Places
 from paperaudit.modules.checks.code.settings.stated.prose import Sentence
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
 from paperaudit.modules.checks.code.settings.stated.tables import table_statements
 from paperaudit.modules.checks.code.settings.stated.values import find_numbers
 from paperaudit.modules.checks.code.settings.vocabulary import Vocabulary
-from paperaudit.modules.checks.code.settings.words import phases
 from paperaudit.modules.core.records.paper import Paper, Passage
 
 _OF_OTHERS = re.compile(
@@ -40,22 +40,21 @@ class Stated:
     @cached_property
     def statements(self) -> list[Statement]:
         found: list[Statement] = []
-        in_tables = {row.passage for table in self._paper.tables for row in table.rows}
-        phase_of: dict[int | None, frozenset[str]] = {}
+        in_tables = {row.passage for table in self._paper.grids for row in table.rows}
         # A letter has no headings, so what seems its front matter is its body.
         has_body = any(section.part == "body" for section in self._paper.sections)
+        places = Places(self._paper)
         for at, text in self._texts.items():
             passage = self._paper.passages[at]
             if passage.kind in ("sentence", "caption", "footnote", "row") and at not in in_tables:
-                section = self._section(passage)
                 in_front = has_body and self._paper.part_of(passage) == "front"
-                elsewhere = in_front or _OF_OTHERS.search(section)
-                phase = phase_of[passage.section] = phases(text) or phase_of.get(passage.section) or phases(section)
-                for item in Sentence(text, at, self.names).statements(section):
+                elsewhere = in_front or _OF_OTHERS.search(self._section(passage))
+                places.advance(passage, text)
+                for item in Sentence(text, at, self.names).statements():
                     doubt = "the section does not set up experiments" if elsewhere else item.doubt
-                    found.append(replace(self._by_definition(item), section=section, phase=phase, doubt=doubt))
-        for table in self._paper.tables:
-            found += table_statements(table, self.names, self._section(self._paper.passages[table.passage]))
+                    found.append(places.placed(replace(self._by_definition(item), doubt=doubt)))
+        for table in self._paper.grids:
+            found += table_statements(table, self.names)
         return sorted((item for item in found if item.term or item.value.numbers), key=lambda item: item.passage)
 
     def _by_definition(self, statement: Statement) -> Statement:
@@ -97,14 +96,15 @@ class Stated:
         )
 
     def words_around(self, number: float) -> list[str]:
-        """The text around each place where the paper has this number."""
+        """The text around each place where the paper has this number, and it is no known setting's value."""
         return self._by_number.get(float(f"{number:.9g}"), [])
 
     @cached_property
     def _by_number(self) -> dict[float, list[str]]:
         found: dict[float, list[str]] = {}
-        for text in self._texts.values():
-            for value in find_numbers(text):
+        taken = {(item.passage, item.value.start) for item in self.statements if item.term and not item.tabular}
+        for at, text in self._texts.items():
+            for value in (value for value in find_numbers(text) if (at, value.start) not in taken):
                 around = text if " | " in text else text[max(value.start - _AROUND, 0) : value.end + _AROUND // 2]
                 found.setdefault(float(f"{value.numbers[0]:.9g}"), []).append(around)
         return found

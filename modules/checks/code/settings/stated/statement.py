@@ -19,17 +19,17 @@ class Statement:
     """The clause or row around it."""
     scope: str = ""
     """What it is said to hold for: a dataset, a model, a column's heading."""
-    setting_of: str = ""
-    """Wider hints at its scope: the sentence's proper names, the section's title, the caption."""
+    within: tuple[str, ...] = ()
+    """Wider hints at its scope, the nearest first: the names in its sentence, paragraph or caption, and headings."""
+    component: str = ""
+    """The part that it is said of: "critic" in "the critic learning rate", or "For the decoder, ..."."""
     near: str = ""
     """The few words on either side of the value."""
     counted: bool = False
     """Whether the phrase is what the value counts, as in "10 episodes"."""
-    main: bool = False
-    """Whether the paper calls it the default, so that other values are the exceptions."""
     group: tuple[int, ...] = ()
     """Its table, block and column, which hold the other settings of its run. Column 0 holds for all."""
-    section: str = ""
+    paragraph: int = 0
     phase: frozenset[str] = frozenset()
     """Pre-training or fine-tuning, if its sentence or an earlier one of its section speaks of one."""
     doubt: str = ""

@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from paperaudit.modules.checks.code.settings.stated.names import SYMBOL, Names, lowered
+from paperaudit.modules.checks.code.settings.stated.places import proper_names
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
 from paperaudit.modules.checks.code.settings.stated.values import Value, find_values
+from paperaudit.modules.checks.code.settings.words import phases
+from paperaudit.modules.core.numbers import plain
 from paperaudit.modules.core.records.paper import Row, Table
 
 _OF_SETTINGS = re.compile(
@@ -20,15 +23,18 @@ _SYMBOL = re.compile(rf"(?:^|[ (])({SYMBOL})\)?$")
 _ASSIGNED = re.compile(rf"({SYMBOL}) ?=")
 _SPACED_GRID = re.compile(r"[(\[{]\d\S*(?: \d\S*)+[)\]}]")
 _NO_SCOPE = re.compile(r"values?|settings?|default|ours|(?:hyper-?)?parameters?|description|datasets?", re.IGNORECASE)
+_PRODUCT = re.compile(r" ?[×x*/] ?[\w√(]")
+_HEADING_ROWS = 2
 _LONGEST_LABEL = 60
 
 
-def table_statements(table: Table, names: Names, section: str) -> Iterator[Statement]:
+def table_statements(table: Table, names: Names) -> Iterator[Statement]:
     if not table.rows:
         return
+    table = _with_headings_spread(table)
     of_settings = bool(_OF_SETTINGS.search(f"{table.caption} {' '.join(_texts(table.rows[0]))}"))
     doubt = "the table may compare variations" if _OF_RESULTS.search(table.caption) and not of_settings else ""
-    blank = Statement(Value(""), 0, setting_of=f"{table.caption} {section}", doubt=doubt)
+    blank = Statement(Value(""), 0, within=(proper_names(table.caption),), phase=phases(table.caption), doubt=doubt)
     by_row = list(_by_row(table, names, blank))
     by_column = list(_by_column(table, names, blank))
     found = max(by_row, by_column, key=lambda statements: len({item.term for item in statements} - {None}))
@@ -40,6 +46,18 @@ def table_statements(table: Table, names: Names, section: str) -> Iterator[State
             yield replace(item, doubt="the table may compare variations")
 
 
+def _with_headings_spread(table: Table) -> Table:
+    """A name that spans rows or columns stands in each. A value that spans columns stays one statement."""
+    cells = [list(row.cells) for row in table.rows]
+    for (y, x), (top, left) in table.covered().items():
+        spanning = table.rows[top].cells[left]
+        is_name = not find_values(spanning.text) or spanning.text[:1].isalpha()
+        if y < len(cells) and x < len(cells[y]) and (x == left or (is_name and left and top < _HEADING_ROWS)):
+            cells[y][x] = spanning
+    rows = (row.model_copy(update={"cells": tuple(own)}) for row, own in zip(table.rows, cells, strict=True))
+    return table.model_copy(update={"rows": tuple(rows)})
+
+
 def _texts(row: Row) -> list[str]:
     return [cell.text.strip() for cell in row.cells]
 
@@ -47,6 +65,8 @@ def _texts(row: Row) -> list[str]:
 def _value(text: str, names: Names) -> Value | None:
     """The value that fills a cell, if one does."""
     values = find_values(re.sub(",? ", ", ", text) if _SPACED_GRID.fullmatch(text) else text)
+    if values and _PRODUCT.match(plain(text), values[0].end):
+        return None
     if values and not re.search(r"[^\W\d_]{2}|±", text[: values[0].start]) and "±" not in text:
         return values[0]
     return next((value for _, value in names.choices(text) if value.start == 0), None)
@@ -79,6 +99,7 @@ def _statement(label: str, value: Value, row: Row, scope: list[str], names: Name
 def _by_row(table: Table, names: Names, blank: Statement) -> Iterator[Statement]:
     """Rows such as "Batch size | 32 | 64". A label in an earlier column holds for its block of rows."""
     heading: list[str] = []
+    seen: set[str] = set()
     blocks: list[list[tuple[Row, str, str, dict[int, Value]]]] = [[]]
     for row in table.rows:
         texts = _texts(row)
@@ -93,14 +114,17 @@ def _by_row(table: Table, names: Names, blank: Statement) -> Iterator[Statement]
         if len(labels) > 1 and re.fullmatch(SYMBOL, labels[-1]):
             labels[-2:] = [f"{labels[-2]} {labels[-1]}"]
         at = next((at for at, text in enumerate(labels) if names.names(lowered(text))), len(labels) - 1)
-        if any(labels[at] == label for _, _, label, _ in blocks[-1]):
+        if labels[at] in seen:
             blocks.append([])
+            seen.clear()
+        seen.add(labels[at])
         blocks[-1].append((row, " ".join(labels[:at]), labels[at], values))
     for number, block in enumerate(blocks):
-        group = " ".join(group for _, group, _, _ in block if group)
+        group = " ".join(dict.fromkeys(group for _, group, _, _ in block if group))
         for row, _, label, values in block:
             for at, value in values.items():
-                column = heading[at] if at < len(heading) and len(values) > 1 else ""
+                own = len(values) > 1 and row.cells[at].columns == 1
+                column = heading[at] if at < len(heading) and own else ""
                 if len(label) <= _LONGEST_LABEL:
                     placed = replace(blank, group=(table.passage, number, at if column else 0))
                     yield _statement(label, value, row, [group, column], names, placed)

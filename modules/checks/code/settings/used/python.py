@@ -77,19 +77,21 @@ def _unwrapped(value: Node) -> Node | None:
 class _Reader:
     def __init__(self, file: SourceFile, definitions: list[Node]) -> None:
         self.file, self.module = file, Module()
+        self._subcommands: dict[str, list[tuple[int, str]]] = {}
         self._within = [""] * (len(file.lines) + 1)
         for node in sorted(definitions, key=lambda node: node.start_byte):
             first, last = node.start_point.row, node.end_point.row + 1
             self._within[first:last] = [_function_name(node)] * (last - first)
 
-    def site(self, name: str, value: Node | None, source: Source, owner: str = "") -> Site | None:
+    def site(self, name: str, value: Node | None, source: Source, owner: str = "", target: str = "") -> Site | None:
         if value is None or value.type in _OPAQUE or value.end_byte - value.start_byte > LONGEST_EXPRESSION:
             return None
         row = value.start_point.row
         line = self.file.lines[row]
         comment = _COMMENT.search(line[-200:]) if "#" in line else None
         place = (self.file.path, row + 1, value.end_point.row + 1)
-        return Site(name, _text(value), source, *place, owner, self._within[row], comment[1] if comment else "")
+        note = comment[1] if comment else ""
+        return Site(name, _text(value), source, *place, owner, self._within[row], note, target=target)
 
     def add(self, site: Site | None) -> None:
         if site and site.name:
@@ -110,6 +112,9 @@ class _Reader:
 
     def _assign(self, target: Node, value: Node, in_class: str) -> None:
         name = _last_name(target)
+        if value.type == "call" and _last_name(value.children[0]) == "add_parser":
+            named = "".join(map(_string, _arguments(value)[0][:1]))
+            self._subcommands.setdefault(name, []).append((value.start_byte, named))
         if (default := _unwrapped(value)) != value:
             self.add(self.site(name, default, Source.FIELD, in_class))
             return
@@ -149,19 +154,30 @@ class _Reader:
         callee = _last_name(node.children[0])
         positional, keywords = _arguments(node)
         if callee in _DECLARES or callee.startswith("DEFINE_"):
-            self.add(self._option(callee, positional, keywords))
+            option = self._option(callee, positional, keywords)
+            self.add(option and replace(option, subcommand=self._subcommand(node)))
         elif callee in _DEFAULTS and len(positional) > 1:
             self.add(self.site(_string(positional[-2]), positional[-1], Source.PARAMETER))
         elif callee not in _WRAPPERS:
             source = {"set_defaults": Source.OPTION, "dict": Source.FIELD}.get(callee, Source.ARGUMENT)
+            assigned = node.parent.child_by_field_name("left") if node.parent else None
+            target = _last_name(assigned).replace("loader", "_loader")
             for name, value in keywords.items():
-                self.add(self.site(name, value, source, callee))
+                self.add(self.site(name, value, source, callee, target))
             row = node.start_point.row
             place = (self.file.path, row + 1, row + 1)
             site = Site("", f"'{callee}'", source, *place, _text(node.children[0])[-80:], self._within[row])
-            passed = [self.site("", value, source, callee) for value in positional]
+            passed = [self.site("", value, source, callee, target) for value in positional]
             open_ended = any(value.type.endswith("splat") for value in positional)
             self.module.calls.append(Call(site, passed, set(keywords), open_ended))
+
+    def _subcommand(self, call: Node) -> str:
+        """The subparser that an option is added to, or the function that click's decorator is on."""
+        decorated = call.parent.parent if call.parent and call.parent.type == "decorator" else None
+        if decorated:
+            return _function_name(decorated.children[-1]).replace("_", "-")
+        parsers = self._subcommands.get(_last_name(call.children[0].child_by_field_name("object")), [])
+        return next((name for start, name in reversed(parsers) if start < call.start_byte), "")
 
     def _option(self, callee: str, positional: list[Node], keywords: dict[str, Node]) -> Site | None:
         """An option of argparse, optparse, click or absl."""

@@ -1,13 +1,14 @@
 """The ways to run a repository."""
 
+import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from paperaudit.modules.checks.code.settings.used.flags import read_flags
 from paperaudit.modules.checks.code.settings.used.site import Site
-from paperaudit.modules.checks.code.settings.used.sites import counted
+from paperaudit.modules.checks.code.settings.used.sites import unpacked
 from paperaudit.modules.checks.code.settings.words import scope_words
 from paperaudit.modules.core.records.repo import Command, Repo, SourceFile
 from paperaudit.modules.inputs.code.commands import invocations
@@ -26,6 +27,8 @@ _BY_PRODUCT = re.compile(
     r"(?:^|[/_-])(?:results?|outputs?|logs?|metrics|wandb)/.*\.json$|(?:^|/)(?:talks?|slides|posters?)/", re.IGNORECASE
 )
 """What a run wrote, and code that illustrates a talk."""
+_ENTRY_POINT = re.compile(r"""([\w-]+)["']? ?= ?["']?([\w.]+):\w+""")
+_PACKAGING = ("pyproject.toml", "setup.py", "setup.cfg")
 _LINES_OF_HEADING = 60
 
 
@@ -40,6 +43,7 @@ class Run:
     """Of two config files, the one that ranks higher overrides the other."""
     standing: int = 0
     """1 if a command starts it, and -1 if it is a notebook: how likely it is to be the paper's experiment."""
+    argv: tuple[str, ...] = ()
 
 
 def counts(file: SourceFile) -> bool:
@@ -68,6 +72,8 @@ class _Finder:
             file.path: file for file in repo.files if counts(file) and file.language not in ("shell", "make")
         }
         self._code = frozenset(path for path, file in self._files.items() if file.language in CODE_LANGUAGES)
+        packaging = (file.text for file in repo.files if file.path.endswith(_PACKAGING))
+        self._installed = {name: module for text in packaging for name, module in _ENTRY_POINT.findall(text)}
         self._started_by = list(started(repo))
         self._near: dict[str, frozenset[str]] = {}
         self._closures: dict[str, frozenset[str]] = {}
@@ -104,12 +110,16 @@ class _Finder:
         label = _label(command, file)
         if _NO_RUN.match(command.text) or _TRIAL.search(label):
             return None
-        named = sorted(path for path in self._links.named_by(command) if path in self._files)
+        texts = " ".join(item.text for word in invocation.words for item in word)
+        modules = " ".join(self._installed.get(word, "") for word in invocation.argv[:3])
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(command.path), invocation.cwd, "_"))
+        expanded = command.model_copy(update={"text": f"{texts} {modules}", "path": beside.lstrip("/")})
+        named = sorted(path for path in self._links.named_by(expanded) if path in self._files)
         if not named:
             return None
-        flags = tuple(map(counted, read_flags(invocation, file.path)))
-        values = _NAME_OF_VALUE.sub(" ", command.text)
-        return self._run(named, f"{label} {values}", command, flags)
+        flags = tuple(unpacked(read_flags(invocation, file.path)))
+        run = self._run(named, f"{label} {' '.join(named)} {_NAME_OF_VALUE.sub(' ', texts)}", command, flags)
+        return replace(run, argv=invocation.argv)
 
     def _run(self, named: list[str], words: str, command: Command | None = None, flags: tuple[Site, ...] = ()) -> Run:
         reached = [self._reach(path) for path in named]

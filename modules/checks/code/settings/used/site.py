@@ -37,6 +37,10 @@ class Site:
     """Its help text or comment."""
     flags: tuple[str, ...] = ()
     """Other spellings by which a command can set it."""
+    target: str = ""
+    """For an argument, the name that the call's result is given."""
+    subcommand: str = ""
+    """The one that has this option."""
 
     @cached_property
     def expression(self) -> Expression:

@@ -14,6 +14,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.records.repo import SourceFile
 
 _SEEDS = re.compile(r"seeds?(?:_list)?$", re.IGNORECASE)
+_PAIR = re.compile(r"""[(\['"]*+([^,()]+),([^,()'"]+?)[)\]'"]*""")
 
 
 def find_sites(files: Iterable[SourceFile], vocabulary: Vocabulary, limits: Limits) -> tuple[list[Site], list[str]]:
@@ -31,14 +32,18 @@ def find_sites(files: Iterable[SourceFile], vocabulary: Vocabulary, limits: Limi
                 unread.append(file.path)
         else:
             sites += read_assignments(file)
-    return [counted(site) for site in (*sites, *_joined(modules, vocabulary))], unread
+    return list(unpacked((*sites, *_joined(modules, vocabulary)))), unread
 
 
-def counted(site: Site) -> Site:
-    """A list of seeds says how many runs there are."""
-    if "," in site.written and _SEEDS.search(site.name) and len(seeds := site.expression.constant) > 1:
-        return replace(site, name="n_seeds", written=str(len(seeds)))
-    return site
+def unpacked(sites: Iterable[Site]) -> Iterator[Site]:
+    """A list of seeds says how many runs there are, and Adam's `betas` are two settings."""
+    for site in sites:
+        if "," in site.written and _SEEDS.search(site.name) and len(seeds := site.expression.constant) > 1:
+            yield replace(site, name="n_seeds", written=str(len(seeds)))
+        elif site.name.lower().endswith("betas") and (pair := _PAIR.fullmatch(site.written)):
+            yield from (replace(site, name=f"{site.name[:-1]}{at}", written=pair[at], flags=()) for at in (1, 2))
+        else:
+            yield site
 
 
 def _joined(modules: dict[str, Module], vocabulary: Vocabulary) -> Iterator[Site]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from paperaudit.modules.checks.code.settings.used.expressions import read_expression
 from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN, read_flags
 from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs, started
 from paperaudit.modules.checks.code.settings.used.site import Site, Source
@@ -17,6 +18,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.records.repo import Repo
 
 _IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
+_GIVEN = re.compile(r"\b(\w++)(?:: \w+)? *= *([\d.][\d.e_-]*)")
 _LICENCE = re.compile(r"(.+/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE)
 _MOST_COMMANDED_RUNS = 60
 _MOST_RUNS = 20
@@ -66,8 +68,10 @@ class Used:
         for run in self.runs:
             for flag in run.flags:
                 self._index(flag, run)
+        self._subcommands: dict[str, set[str]] = defaultdict(set)
+        for site in sites:
+            self._subcommands[site.path].add(site.subcommand)
         self._uses: dict[Site, list[Use]] = {}
-        self._alike: dict[Site, list[list[Use]]] = {}
         self._values: dict[tuple[Site, Run], list[Use]] = {}
 
     def _index(self, site: Site, place: str | Run) -> None:
@@ -83,8 +87,14 @@ class Used:
             runs = self._runs_of[site if site.source == Source.FLAG else site.path]
             if not (site.expression.tree or site.expression.text or site.is_default or site.written == UNKNOWN):
                 runs = []  # an object or a call, which no run can give a value
-            self._uses[site] = [use for run in runs for use in self._in_run(site, run, _DEEPEST)]
+            self._uses[site] = [
+                use for run in runs if self._applies(site, run) for use in self._in_run(site, run, _DEEPEST)
+            ]
         return self._uses[site]
+
+    def _applies(self, site: Site, run: Run) -> bool:
+        """An option of one subcommand is no part of a run of another."""
+        return not site.subcommand or site.subcommand in run.argv or self._subcommands[site.path].isdisjoint(run.argv)
 
     @cached_property
     def picked(self) -> set[tuple[Run, str]]:
@@ -108,10 +118,18 @@ class Used:
                     by_key[key_of(flag.name)].append((flag, run))
         return by_key
 
+    def unreached(self, name: str) -> set[tuple[float, ...]]:
+        """The numbers that a name is given in code that no run leads to, though a framework may load it."""
+        return {read_expression(written).constant for written in self._unreached.get(name, ())}
+
     @cached_property
-    def unreached(self) -> list[str]:
-        """The text of the code that no run leads to, though a framework may load it."""
-        return [file.text for file in self._repo.files if file.role == "experiment" and file.path not in self._runs_of]
+    def _unreached(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for file in self._repo.files:
+            if file.role == "experiment" and file.path not in self._runs_of and file.language != "shell":
+                for name, written in _GIVEN.findall(file.text):
+                    found[name].append(written)
+        return found
 
     def is_borrowed(self, site: Site) -> bool:
         """Whether it is in the code of a folder with a licence of its own, such as a copied evaluation toolkit."""
@@ -119,18 +137,8 @@ class Used:
 
     @cached_property
     def text(self) -> str:
-        """The code, paths and commands of all runs, in lower case and without imports."""
-        commands = (" ".join(run.words) for run in self.runs)
-        return "\n".join((*commands, *(f"{file.path} {_IMPORT.sub('', file.text)}" for file in self._files))).lower()
-
-    def alike(self, site: Site) -> list[list[Use]]:
-        """Its uses, grouped so that those in a group differ only in their run."""
-        if site not in self._alike:
-            groups: dict[object, list[Use]] = defaultdict(list)
-            for use in self.uses(site):
-                groups[use.origin, use.numbers].append(use)
-            self._alike[site] = list(groups.values())
-        return self._alike[site]
+        """The code of all runs, in lower case and without imports."""
+        return "\n".join(_IMPORT.sub("", file.text) for file in self._files).lower()
 
     def _in_run(self, site: Site, run: Run, depth: int) -> list[Use]:
         if (site, run) not in self._values and depth:
@@ -179,7 +187,7 @@ class Used:
         if len(sites) > len(places):
             sites = [site for path in sorted(places) for site in self._givers.get((path, key), ())]
         shared = [site for site in sites if site.source != Source.FLAG and site.path in run.files and _is_shared(site)]
-        return shared + self._givers.get((run, key), [])
+        return [site for site in shared if self._applies(site, run)] + self._givers.get((run, key), [])
 
     def _meanings(self, reference: str, site: Site, run: Run) -> list[Site]:
         """The sites that a name may refer to, where it stands."""
@@ -194,7 +202,11 @@ class Used:
                     return earlier[-1:] or found[:_MOST_MEANINGS]
             if not name.isupper():
                 return []
-        found = _highest([other for other in self._set_in(run, key_of(name), True) if other is not site], run)
+        found = [other for other in self._set_in(run, key_of(name), True) if other is not site]
+        # `cfg.critic.lr` and `${critic.lr}` mean the key under `critic`, which Hydra may keep in a folder of that name.
+        keys = set(holder.lower().split(".")[1:])
+        under = [other for other in found if keys <= set(re.split("[./]", f"{other.folder}.{other.owner}".lower()))]
+        found = _highest(under or found, run)
         return found if len(found) <= _MOST_MEANINGS else []
 
 
@@ -214,4 +226,6 @@ def _highest(sites: list[Site], run: Run) -> list[Site]:
 def _same_key(site: Site, other: Site) -> bool:
     """`actor.lr` does not override `critic.lr`."""
     first, second = site.owner.lower(), other.owner.lower()
+    if site.source == other.source == Source.CONFIG and other.expression.references:
+        return False  # an interpolation reads the key
     return site.source != Source.CONFIG or first.endswith(second) or second.endswith(first)

@@ -106,13 +106,6 @@ def test_experiments_that_the_code_lacks():
     assert not check(text, {"train.py": "p.add_argument('--epochs', default=40)" + MAIN}).findings
 
 
-def test_the_papers_default_is_its_main_value():
-    text = "We use a momentum of 0.9 by default.\nThe small model has a momentum of 0.8."
-    files = {"train.py": inside("SGD(w, momentum=0.5)") + MAIN}
-    (finding,) = check(text, files).findings
-    assert "as 0.9, but" in finding.observation
-
-
 @pytest.mark.parametrize(
     ("text", "code"),
     [
