@@ -51,7 +51,7 @@ settings:
       - '(?:training |gradient |optimi[sz]ation |update |time |environment |gradient descent )?(?:steps|iterations|updates)'
       - mini batches
     code: [steps, iterations, timesteps, updates]
-    cue: 'train|optimi[sz]|gradient|updates|learn|tun(?:e|ing)|\br[au]n\b|\b(?:steps|iterations) ?[:=]'
+    cue: 'train|optimi[sz]|gradient|updates|learn|chains|tun(?:e|ing)|\br[au]n\b|\b(?:steps|iterations) ?[:=]'
     between: [50, 1.0e+12]
     whole: true
   warm-up:
@@ -313,7 +313,7 @@ settings:
     code: [exploration_noise, action_noise]
   target update rate:
     paper: ['(?:soft |target )(?:network )?(?:update|smoothing) (?:rate|coefficient)']
-    code: [target_update_rate, soft_tau, target_tau]
+    code: [target_update_rate, soft_tau, target_tau, tau]
     opposite: [polyak]
     between: [0, 1]
   GAE lambda:
@@ -425,7 +425,7 @@ abbreviations:
    rep: repetition, nrep: repetition, sim: simulation, nsim: simulation, boot: bootstrap, nboot: bootstrap,
    perm: permutation, nperm: permutation, frac: fraction, neg: negative, pos: positive, vocab: vocabulary,
    attn: attention, enc: encoder, dec: decoder, disc: discriminator, gen: generator, feat: feature, pop: population,
-   traj: trajectory, ft: fine tune, finetune: fine tune, finetuning: fine tune, finetuned: fine tune,
+   traj: trajectory, ft: finetune,
    env: environment, mom: momentum, minimum: min, maximum: max}
 
 # Words of a name that say nothing about which setting it is.

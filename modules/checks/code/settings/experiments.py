@@ -11,6 +11,7 @@ from paperaudit.modules.checks.code.settings.quantities import Group, Quantities
 from paperaudit.modules.checks.code.settings.stated.reader import Stated
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
 from paperaudit.modules.checks.code.settings.used.runs import Run
+from paperaudit.modules.checks.code.settings.used.values import Use
 from paperaudit.modules.checks.code.settings.words import pieces, scope_words
 
 _NEARBY = 4
@@ -76,10 +77,11 @@ class Sibling:
         self.confirming = union(reading.confirming for reading in readings)
         self.differing = union(reading.quantity.runs for reading in firm) & ~self.confirming
 
-    def is_in(self, *paths: str) -> bool:
-        """Whether one of these files sets it as stated."""
-        groups = (group for reading in self._readings for group in reading.agreeing)
-        return any(group.counts and not group.paths.isdisjoint(paths) for group in groups)
+    def closeness(self, use: Use) -> int:
+        """2 if it is set as stated on the lines around a use, and 1 if elsewhere in the same file."""
+        groups = (group for reading in self._readings for group in reading.agreeing if group.counts)
+        pairs = ((group.lines.get(site.path), site.line) for group in groups for site in (use.origin, use.site))
+        return max((1 + (not lines.isdisjoint((at - 1, at, at + 1))) for lines, at in pairs if lines), default=0)
 
 
 class Experiments:
@@ -96,7 +98,7 @@ class Experiments:
                         self._by_word[word] |= quantities.bit[use.run]
         self.readings = [self._read(item, quantities.of(item)) for item in stated.statements]
         firm = (reading for reading in self.readings if reading.statement.term and not reading.statement.doubt)
-        self.corroborated = union(reading.confirming for reading in firm if _tells(reading.statement))
+        self.corroborated = union(reading.confirming for reading in firm if reading.is_exact)
         """The runs that use any setting of the paper."""
         self._together: dict[tuple[int, ...], list[Reading]] = defaultdict(list)
         self._spoken_of: dict[str, Runs] = {}

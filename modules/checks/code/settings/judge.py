@@ -58,11 +58,12 @@ class Judge:
             return Judgement(statement, "matched", tuple(uses))
         if statement.doubt or not (uses := self._suspects(reading, best)):
             return Judgement(statement, "unchecked", reason=statement.doubt or _UNFOUND)
-        beside = {use: sum(other.is_in(use.origin.path, use.site.path) for other in siblings) for use in uses}
-        closest = max(beside.values())
+        closeness = {use: [other.closeness(use) for other in siblings] for use in uses}
+        closest = max(closeness.values(), key=sum)
+        uses = [use for use in uses if sum(closeness[use]) == sum(closest)]
         against = sum(bool(best & other.differing) for other in siblings)
         against += sum(other.firm and not best & (other.confirming | other.differing) for other in siblings) // ENOUGH
-        case = Case(reading, [use for use in uses if beside[use] == closest], support, against, closest)
+        case = Case(reading, uses, support, against, beside=sum(map(bool, closest)))
         if reason := self._proofs.lacking(case):
             return Judgement(statement, "unchecked", tuple(case.uses) if self._is_plausible(case) else (), reason)
         return Judgement(statement, "mismatch", tuple(case.uses), sure=self._is_certain(case), support=support)

@@ -96,17 +96,26 @@ class Matcher:
             return
         words, term = self._vocabulary.words, self._vocabulary.settings[statement.term]
         near, vague = set(words(statement.near)), {word for name in term.vague for word in words(name)} - said
+        close = self._everywhere.union(
+            near, words(f"{statement.phrase} {statement.component} {' '.join(statement.phase)}")
+        )
+        choices = self._names.choices(statement.context) if statement.value.numbers else ()
+        chosen = {value.text.removesuffix("W") for name, value in choices if name == "optimiser"}
         for site, qualifiers in self._by_term.get(statement.term, ()):
             # `steps_per_hour` and `mapping_layers` count something else, where `actor_lr` is still a learning rate.
             another = term.whole and qualifiers - said and len(set(words(site.name)) - qualifiers) == 1
+            # The rate of `Adam(...)` is not that of "SGD with a rate of".
+            kind, optimiser = self._vocabulary.choice_of(site.owner) or ("", "")
+            another = another or (kind == "optimiser" and chosen and optimiser.removesuffix("W") not in chosen)
             if qualifiers & self._vocabulary.aside_words - near or another or vague.intersection(words(site.name)):
                 yield site, Tie.RELATED
             else:
-                yield site, Tie.PROVEN if qualifiers <= said else Tie.LIKELY
+                yield site, Tie.PROVEN if qualifiers <= close else Tie.LIKELY
 
     def _by_symbol(self, statement: Statement, said: frozenset[str]) -> Ties:
         symbol = spelt(statement.symbol.replace("_", "_ ")).replace(" ", "")
         words = self._vocabulary.words(symbol)
+        best = Tie.LIKELY if self._by_term.get(statement.term or "") else Tie.PROVEN
         for name in self._by_word.get(words[0], ()) if words else ():
             own = set(self._vocabulary.words(name))
             rest = own.difference(words, _UNSAID)
@@ -114,7 +123,7 @@ class Matcher:
             fits = own.issuperset(words) and rest <= said and bool(len(words[0]) > 1 or rest or name == symbol)
             for site in self._used.by_name[name]:
                 telling = site.is_declared or len(own) > 1 or len(words[0]) > 1
-                yield site, (Tie.LIKELY if statement.term else Tie.PROVEN) if fits and telling else Tie.RELATED
+                yield site, best if fits and telling else Tie.RELATED
 
     def _by_words(self, statement: Statement, said: frozenset[str]) -> Ties:
         words = self._vocabulary.words

@@ -128,7 +128,7 @@ class Proofs:
             )
         else:  # it is named, or it is the one of the paper's values that no run accounts for
             left_over = near and not reading.confirming and len(self._unmet[_subject(statement)]) == 1
-            needed = ENOUGH - (its_own or left_over)
+            needed = ENOUGH - its_own - left_over
         if case.support < max(needed, case.against) and not case.is_grid:
             return "too few of the settings stated beside it show that this code is that experiment"
         return ""

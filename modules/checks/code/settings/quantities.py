@@ -45,7 +45,8 @@ class Group:
     counts: bool
     """False if the name is only related, or the value is overridden."""
     runs: Runs = 0
-    paths: set[str] = field(default_factory=set)
+    lines: dict[str, set[int]] = field(default_factory=dict)
+    """Where they are written and passed on, by file."""
 
 
 class Quantity:
@@ -54,7 +55,9 @@ class Quantity:
         self.runs: Runs = 0
         self.unresolved: Runs = 0
         self.by_run: dict[Run, list[tuple[Use, Group]]] = defaultdict(list)
-        uses = [use for site in ties for use in among.used.uses(site)]
+        # A related name counts only where its number is written out, which spares following it through each run.
+        wanted = (site for site, tie in ties.items() if tie > Tie.RELATED or site.written[:1] in "0123456789.[(")
+        uses = [use for site in wanted for use in among.used.uses(site)]
         named = [use for use in uses if ties[use.site] > Tie.RELATED and not self._is_aside(use)]
         for use in named:
             self.unresolved |= among.bit[use.run] if use.origin.written == UNKNOWN else 0
@@ -64,7 +67,8 @@ class Quantity:
             held, counts = Held.of(use), use in holding
             group = groups.setdefault((held, counts, frozenset(self._readings(use))), Group(held, counts))
             group.runs |= among.bit[use.run]
-            group.paths.add(use.origin.path)
+            for site in (use.origin, use.site):
+                group.lines.setdefault(site.path, set()).add(site.line)
             if counts:
                 self.runs |= among.bit[use.run]
                 self.by_run[use.run].append((use, group))
@@ -74,7 +78,7 @@ class Quantity:
 
     def _is_aside(self, use: Use) -> bool:
         """`DataLoader(batch_size=eval_size)` takes another quantity than the batch size."""
-        return self.ties.get(use.origin) == Tie.RELATED and bool(self._among.asides(use.origin.name))
+        return self.ties.get(use.origin, Tie.RELATED) == Tie.RELATED and bool(self._among.asides(use.origin.name))
 
     def _is_possible(self, use: Use) -> bool:
         if self.term.choices:
@@ -138,9 +142,21 @@ class Quantities:
 
     def of(self, item: Statement) -> Quantity:
         grid = item.value.numbers if len(item.value.numbers) >= SHORTEST_GRID else ()
-        wording = (item.term, item.phrase, item.symbol, item.context, item.near, item.counted, grid)
+        wording = (
+            item.term,
+            item.phrase,
+            item.symbol,
+            item.context,
+            item.near,
+            item.counted,
+            item.component,
+            item.phase,
+            grid,
+        )
         if wording not in self._by_wording:
             ties = self._matcher.ties(item)
+            if max(ties.values(), default=Tie.RELATED) == Tie.RELATED:
+                ties = {}
             key = (item.term, frozenset(ties.items()))
             if key not in self._by_ties:
                 self._by_ties[key] = Quantity(ties, self.vocabulary.settings.get(item.term or "", Term()), self)

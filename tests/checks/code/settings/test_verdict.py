@@ -48,7 +48,8 @@ class TestWhatReadersReport:
         assert not check("We use a learning rate of 2.4 × 10^-3.", files).findings
 
     def test_the_readmes_command(self):
-        command = "python train.py --lr 0.1 --epochs 3 \\\n --weight_decay 1e-3 \\\n --per_device_train_batch_size 32 \\\n --warmup_steps 500"
+        command = "python train.py --lr 0.1 --epochs 3 \\\n --weight_decay 1e-3 \\\n"
+        command += " --per_device_train_batch_size 32 \\\n --warmup_steps 500"
         text = "We use lr 0.1, 3 epochs, a weight decay of 0.01, a batch size of 16 and a warmup proportion of 6%."
         result = check(text, {"train.py": MAIN, "README.md": readme(command)})
         assert accused(result) == ["README.md:3", "README.md:4"]

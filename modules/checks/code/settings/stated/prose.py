@@ -58,7 +58,8 @@ _AUTHOR_YEAR = re.compile(
 _BLANK = "\ue001"
 _BLANKS = re.compile(f" ?{_BLANK}+")
 _PARTIAL = re.compile(
-    r"\b(?<!set )(?<!fixed )(?<!kept )(?<!starts )(?<!starting )(?<!given )(?:every|each|after|first|last|final|within|until|at|by|another|additional"
+    r"\b(?<!set )(?<!fixed )(?<!kept )(?<!starts )(?<!starting )(?<!given )"
+    r"(?:every|each|after|first|last|final|within|until|at|by|another|additional"
     r"|further|extra|next|before|than|about|around|approximately|roughly|only|just|per|remaining|following|subsequent"
     r"|top|beyond|at least)(?: the)? $|[~∼≈<>≤≥] ?$"
 )

@@ -20,6 +20,7 @@ _DECLARES = frozenset(("add_argument", "add_option", "option", "add_arg"))
 _DEFAULTS = frozenset(("get", "pop", "setdefault", "getattr", "getenv"))
 _WRAPPERS = frozenset(("field", "Field", "Option", "Argument"))
 _RANGE = re.compile(r"(?:tqdm\()?[tx]?range\((?:\w+, ?)?([^,()]+?)(?: ?\+ ?1)?\)\)?")
+_LONGEST_NAME = 30
 _COMMENT = re.compile(r"#([^'\"]*)$")
 
 
@@ -167,7 +168,7 @@ class _Reader:
             row = node.start_point.row
             place = (self.file.path, row + 1, row + 1)
             site = Site("", f"'{callee}'", source, *place, _text(node.children[0])[-80:], self._within[row])
-            passed = [self.site("", value, source, callee, target) for value in positional]
+            passed = [None if _is_made(value) else self.site("", value, source, callee, target) for value in positional]
             open_ended = any(value.type.endswith("splat") for value in positional)
             self.module.calls.append(Call(site, passed, set(keywords), open_ended))
 
@@ -189,6 +190,11 @@ class _Reader:
         name = _string(keywords.get("dest")) or next((flag for flag in flags if len(flag) > 1), "".join(flags[:1]))
         site = self.site(name.replace("-", "_"), keywords.get("default"), Source.OPTION)
         return site and replace(site, note=_string(keywords.get("help")) or site.note, flags=tuple(flags))
+
+
+def _is_made(value: Node) -> bool:
+    """Whether it is an object or a text that a call puts together, as most arguments are."""
+    return value.type == "call" or (value.type == "string" and value.end_byte - value.start_byte > _LONGEST_NAME)
 
 
 def _in_class(node: Node) -> str:

@@ -7,6 +7,8 @@ from functools import cached_property
 from paperaudit.modules.checks.code.settings.used.expressions import Expression, read_expression
 from paperaudit.modules.checks.code.settings.words import key_of
 
+_CONFIG_OBJECTS = frozenset(("cfg", "config", "conf", "_c", "hparams"))
+
 
 class Source(IntEnum):
     """How a value is given. A later kind can override an earlier one."""
@@ -57,6 +59,8 @@ class Site:
     @property
     def is_declared(self) -> bool:
         """Whether it is set up for the whole program, and is no detail of one function."""
+        if self.source == Source.FIELD and self.owner.partition(".")[0].lower() in _CONFIG_OBJECTS:
+            return True
         return self.source >= Source.OPTION or (self.source >= Source.VARIABLE and not self.within)
 
     @cached_property
