@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
+from importlib import import_module
 from pathlib import Path, PurePath
 
 from prefect import flow, task
@@ -31,6 +32,7 @@ from paperaudit.modules.pipeline.run import open_context, validate
 from paperaudit.modules.services.lm.batch import batching
 
 _MOST_TASKS = 32
+_NEEDED_LATER = ("fastapi.encoders", "pandas", "paperaudit.modules.results.report.views")
 _log = logging.getLogger(__name__)
 _prepared: ContextVar[Callable[[], None] | None] = ContextVar("prepared", default=None)
 """The work of a caller that has read the inputs already, with options that no parameter of the deployment carries."""
@@ -72,6 +74,8 @@ def run_audit(request: Request) -> Audit:
     token = _prepared.set(lambda: done.append(_audit(request, paper, repo)))
     try:
         with claim(request.out, paper):
+            for name in _NEEDED_LATER:  # while the server starts
+                import_module(name)
             ensure_server()
             audit_flow(public_form(request.paper), str(request.out or ""))
     finally:

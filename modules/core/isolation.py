@@ -23,7 +23,10 @@ T = TypeVar("T")
 _CALLS_PER_PROCESS = 50
 # These libraries otherwise reserve memory for each core, which counts against a cap.
 _FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
-_START = "import sys; sys.path[:] = sys.argv[3:]; from {0} import serve; serve(*map(int, sys.argv[1:3]))"
+_START = (
+    "import gc, sys; gc.set_threshold(50_000); sys.path[:] = sys.argv[3:];"
+    "from {0} import serve; serve(*map(int, sys.argv[1:3]))"
+)
 
 
 class StoppedError(InputError):

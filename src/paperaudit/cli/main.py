@@ -1,5 +1,7 @@
 """The `paperaudit` command."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -12,6 +14,7 @@ from paperaudit.cli import agent, audit, check, conference, evaluate, reproduce,
 from paperaudit.cli.options import BAD_INPUT, FAILED
 from paperaudit.modules.core.errors import InputError, ModelError, UnavailableError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for commands in (check, audit, review, reproduce, conference, serve, evaluate, agent):
     app.add_typer(commands.app)
@@ -26,6 +29,9 @@ def root(version: Annotated[bool, typer.Option("--version", help="Print the vers
 
 
 def main() -> None:
+    # At its default pace, the collector takes a fifth of the imports' time, and half a second at exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
