@@ -20,6 +20,7 @@ from paperaudit.flows.temporary import ensure_server
 from paperaudit.modules.conference.views import catch_up
 from paperaudit.modules.core.errors import UnavailableError
 from paperaudit.modules.core.records.audit import Audit
+from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.inputs.fetch.download import public_form
@@ -29,7 +30,8 @@ from paperaudit.modules.pipeline.inputs import read_isolated
 from paperaudit.modules.pipeline.record.folder import claim, publish
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import open_context, validate
-from paperaudit.modules.services.lm.batch import batching
+from paperaudit.modules.services.lm.batch.files import batching
+from paperaudit.modules.services.lm.batch.submit import in_rounds
 
 _MOST_TASKS = 32
 _NEEDED_LATER = ("fastapi.encoders", "pandas", "paperaudit.modules.results.report.views")
@@ -86,8 +88,11 @@ def run_audit(request: Request) -> Audit:
 
 
 def _audit(request: Request, paper: Paper, repo: Repo | None) -> Audit:
-    with batching(request.config.model.batch), open_context(request, paper, repo) as context:
-        bundle = assemble(request, paper, repo, run_as_tasks(context))
+    def one_round() -> Bundle:
+        with batching(request.config.model), open_context(request, paper, repo) as context:
+            return assemble(request, paper, repo, run_as_tasks(context))
+
+    bundle = in_rounds(request.config.model, one_round)
     if out := request.out:
         draw = partial(publish, bundle, out, request.config.limits)
         bundle = task(name="publish", cache_policy=NO_CACHE)(lambda: draw())()

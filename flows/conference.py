@@ -21,11 +21,12 @@ from paperaudit.modules.conference.addresses import address_of
 from paperaudit.modules.conference.crew import Crew
 from paperaudit.modules.conference.gates import Gates
 from paperaudit.modules.conference.layout import INDEX
-from paperaudit.modules.conference.run import InUseError, Run, open_run
+from paperaudit.modules.conference.run import Run, run_to_the_end
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.conference.tally import Results
 from paperaudit.modules.conference.views import draw_conference
 from paperaudit.modules.core.atomic import write_atomic
+from paperaudit.modules.core.errors import InUseError
 from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.results.report.markdown import markdown_text
 
@@ -49,13 +50,16 @@ def conference_flow(source: str, out: str, config: str | None = None, work_pool:
             command.results = _conduct(command.run, work_pool)
             return _conclude(command.run, command.results)
         config_file = Path(config) if config else None
+
+        def conduct(run: Run) -> State[Any]:
+            _conduct(run, work_pool)
+            settings = run.job.config.conference
+            terms = Gates(config=config_file, most=settings.max_gates, priority=settings.gate_priority)
+            gates.link(gates.fill_places(run.job.layout, terms))
+            return _conclude(run, draw_conference(run.job.layout))
+
         try:
-            with open_run(source, Path(out), load_config(config_file)) as run:
-                _conduct(run, work_pool)
-                settings = run.job.config.conference
-                terms = Gates(config=config_file, most=settings.max_gates, priority=settings.gate_priority)
-                gates.link(gates.fill_places(run.job.layout, terms))
-                return _conclude(run, draw_conference(run.job.layout))
+            return run_to_the_end(source, Path(out), load_config(config_file), conduct)
         except InUseError:
             return ended(Cancelled(name="Skipped", message=f"Another run is still at work on {out}."))
 

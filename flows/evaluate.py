@@ -18,7 +18,8 @@ from paperaudit.modules.evaluation.methods import Method
 from paperaudit.modules.evaluation.records import Outcome, Pair
 from paperaudit.modules.evaluation.results import save_results
 from paperaudit.modules.evaluation.trial import run_pair
-from paperaudit.modules.services.lm.batch import batching
+from paperaudit.modules.services.lm.batch.files import batching
+from paperaudit.modules.services.lm.batch.submit import in_rounds
 
 _PAIRS_AT_ONCE = 4
 _log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def run_evaluation(
 
     @flow(name="evaluate", task_runner=ThreadPoolTaskRunner(at_once), persist_result=False)
     def evaluate() -> tuple[list[Outcome], str | None]:
-        with batching(config.model.batch), scratch_folder() as shared, passing_on_interrupts():
+        with batching(config.model), scratch_folder() as shared, passing_on_interrupts():
             futures = [submit(pair, shared) for pair in pairs]
             outcomes = [outcome for future in futures for outcome in future.result()]
         if any(outcome.status == "pending" for outcome in outcomes):
@@ -50,4 +51,4 @@ def run_evaluation(
         return outcomes, table
 
     ensure_server()
-    return evaluate()
+    return in_rounds(config.model, evaluate)

@@ -80,7 +80,7 @@ class Catalogue:
         with self._opened() as db:
             stored = dict(db.execute("SELECT id, row FROM papers").fetchall())
         rows = (Row.model_validate_json(stored[paper.id]) for paper in roll.papers if paper.id in stored)
-        return [row.model_copy(update={"unchanged": row.run not in ("", roll.run)}) for row in rows]
+        return [row.model_copy(update={"unchanged": row.run not in ("", roll.run, *roll.earlier)}) for row in rows]
 
     def audit(self, paper: str) -> Audit | None:
         """Its findings, with their decisions as they are on disk now. Claims, settings and calls are left out."""

@@ -24,6 +24,8 @@ class Roll(Record):
     version: int = 1
     name: str
     run: str = ""
+    earlier: tuple[str, ...] = ()
+    """The runs of the same command's earlier rounds of batches."""
     papers: tuple[Listed, ...]
     """Without their addresses, which may hold passwords."""
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -22,18 +23,16 @@ from paperaudit.modules.conference.roll import write_roll
 from paperaudit.modules.conference.tally import Results
 from paperaudit.modules.conference.views import draw_conference
 from paperaudit.modules.core.config.root import Config
-from paperaudit.modules.core.errors import InputError, UnavailableError
+from paperaudit.modules.core.errors import InputError, InUseError, UnavailableError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.pipeline.keys import config_key, release_key
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.pipeline.run import validate
-from paperaudit.modules.services.lm.batch import Batch
+from paperaudit.modules.services.lm.batch.files import Batch
+from paperaudit.modules.services.lm.batch.submit import in_rounds
 
+T = TypeVar("T")
 _COMPARED_AT_ONCE = 4
-
-
-class InUseError(InputError):
-    """Another run holds the folder."""
 
 
 @dataclass
@@ -67,16 +66,28 @@ class Run:
                 raise InputError(outcome.reason)
 
     def finish(self) -> Results:
-        if folder := self.job.config.model.batch:
-            Batch(folder).finish()
+        if self.job.config.model.batch:
+            Batch(self.job.config.model).finish()
         for entry in self.due:
             if self.job.result(entry) is None:
                 self.job.layout.record_failure(entry.id, self.job.run, "The run did not reach it.")
         return draw_conference(self.job.layout)
 
 
+def run_to_the_end(source: str, out: Path, config: Config, conduct: Callable[[Run], T]) -> T:
+    """One run, or with `model.submit` one for each round of batches."""
+    earlier: list[str] = []
+
+    def one_round() -> T:
+        with open_run(source, out, config, tuple(earlier)) as run:
+            earlier.append(run.job.run)
+            return conduct(run)
+
+    return in_rounds(config.model, one_round)
+
+
 @contextmanager
-def open_run(source: str, out: Path, config: Config) -> Iterator[Run]:
+def open_run(source: str, out: Path, config: Config, earlier: tuple[str, ...] = ()) -> Iterator[Run]:
     validate(Request(paper=source, config=config, out=out))
     job = new_job(out, config)
     listed = None if is_remote(source) else read_source(source, config, job.layout)  # a typo creates no folder
@@ -85,9 +96,9 @@ def open_run(source: str, out: Path, config: Config) -> Iterator[Run]:
         listed = listed or read_source(source, config, job.layout)
         name = source if is_remote(source) else Path(source).absolute().name
         papers = tuple(Listed.model_validate(entry.model_dump()) for entry in listed.entries)
-        write_roll(job.layout, Roll(name=name, run=job.run, papers=papers))
+        write_roll(job.layout, Roll(name=name, run=job.run, earlier=earlier, papers=papers))
         if config.model.batch:
-            Batch(config.model.batch).start()
+            Batch(config.model).start()
         job.shared.mkdir(parents=True)
         try:
             yield Run(job, source, listed.entries, due_papers(job, listed.entries), listed.bring)

@@ -5,6 +5,10 @@ class InputError(Exception):
     """The user's input cannot be used. The message is one line that names the file and the remedy."""
 
 
+class InUseError(InputError):
+    """Another run holds the folder."""
+
+
 class UnavailableError(Exception):
     """An outside service could not be reached or gave no usable reply. This says nothing about the paper."""
 

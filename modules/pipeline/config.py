@@ -38,6 +38,14 @@ def override(config: Config, changes: Mapping[str, Any], origin: str = "options"
     return _validate(_merged(config.model_dump(exclude_unset=True), changes), origin)
 
 
+def validate_models(config: Config) -> None:
+    if config.model.name is not None:
+        from paperaudit.modules.services.lm.preflight import preflight
+
+        checks = all_checks() if config.model.program else {}
+        preflight(config.model, {*_OWN_ROLES, *(role for check in checks.values() for role in check.roles)})
+
+
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in changes.items():

@@ -15,19 +15,24 @@ from paperaudit.modules.pipeline.run import open_context
 from paperaudit.modules.results.store.facts import Remark, add_remark
 from paperaudit.modules.results.triage.decisions import finding_named, record_note, record_verdict
 from paperaudit.modules.results.triage.matching import Likeness
-from paperaudit.modules.services.lm.batch import batching
+from paperaudit.modules.services.lm.batch.files import batching
+from paperaudit.modules.services.lm.batch.submit import in_rounds
 
 _CODE_CHARS = 60_000
 
 
 def contest(folder: Path, config: Config, finding_id: str, reason: str) -> str:
     """The exchange joins the finding's trace. A finding that is withdrawn stays listed, as rejected."""
+    return in_rounds(config.model, lambda: _contest(folder, config, finding_id, reason))
+
+
+def _contest(folder: Path, config: Config, finding_id: str, reason: str) -> str:
     number, bundle = last_stored(folder).number, current(folder)
     finding = finding_named(bundle.audit, folder, finding_id)
     if not reason.strip():
         raise InputError("Give a reason for contesting the finding.")
     request = Request(paper=bundle.paper.source, config=config)
-    with batching(config.model.batch), open_context(request, bundle.paper, bundle.repo) as context:
+    with batching(config.model), open_context(request, bundle.paper, bundle.repo) as context:
         models = context.models.for_step("contest")
         room, code = models.room(ROLE) - len(reason), ""
         if bundle.repo and finding.type:

@@ -1,10 +1,12 @@
 """Content keys: when two of them are equal, so are the results."""
 
+import os
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from paperaudit.modules.checks.base import Context, Step
+from paperaudit.modules.core.config.model import COMMAND
 from paperaudit.modules.core.config.root import Config
 from paperaudit.modules.core.home import CONFIGS
 from paperaudit.modules.core.records.base import digest
@@ -12,7 +14,7 @@ from paperaudit.modules.core.records.result import Result
 
 # These change how fast or how far a run gets, and not what it finds.
 _PACE = {"batch", "requests", "parallel", "requests_per_minute", "timeout_seconds", "max_wait_seconds"}
-_PACE |= {"max_tokens", "max_cost"}
+_PACE |= {"submit", "batch_tokens", "max_tokens", "max_cost"}
 # What checks read from configs/. The examples there, and whatever a user puts beside them, are no part of a release.
 _DATA = ("anchors.yaml", "settings.yaml", "venues.yaml")
 
@@ -28,7 +30,8 @@ def release_key() -> str:
 def config_key(config: Config) -> str:
     """Of the settings, and of the files that they name."""
     settings = config.model_dump(exclude={"model": _PACE, "conference": True, "task_retries": True})
-    return digest(repr(settings), *(path.read_bytes() for path in _paths(settings) if path.is_file()))
+    files = (path.read_bytes() for path in _paths(settings) if path.is_file())
+    return digest(repr(settings), os.environ.get(COMMAND, "") if config.model.name else "", *files)
 
 
 def step_key(step: Step, context: Context, earlier: Mapping[str, Result]) -> str | None:

@@ -15,6 +15,7 @@ from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.repo import Repo
 from paperaudit.modules.core.scratch import scratch_folder
 from paperaudit.modules.pipeline.assemble import assemble
+from paperaudit.modules.pipeline.config import validate_models
 from paperaudit.modules.pipeline.executor import in_threads, run_graph
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.inputs import read_inputs
@@ -34,6 +35,7 @@ def audit(request: Request) -> Bundle:
 def validate(request: Request) -> None:
     """Mistakes that should be named before anything is read or paid for."""
     steps_for(request.config.checks)
+    validate_models(request.config)
     if request.out is not None:
         require_writable(request.out)
 

@@ -11,7 +11,7 @@ from paperaudit.modules.conference.run import open_run
 from paperaudit.modules.conference.summary import summary_lines
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.results.store.folder import load_audit
-from paperaudit.modules.services.lm import engine
+from paperaudit.modules.services.lm import caller
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_supplement_is_audited_with_its_paper_and_watched_for_changes(papers, 
 
 def test_one_rate_limit_covers_all_papers(papers, out, monkeypatch):
     turns = []
-    monkeypatch.setattr(engine, "wait_turn", lambda *turn: turns.append(turn))
+    monkeypatch.setattr(caller, "wait_turn", lambda *turn: turns.append(turn))
     with ChatServer() as server:
         model = {"name": "openai/x", "api_base": server.url, "requests_per_minute": 30}
         run_here(papers, out, writing_config(model=model))

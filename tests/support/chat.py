@@ -11,6 +11,17 @@ class Fault:
     status: int
     message: str = "try later"
     headers: dict = field(default_factory=dict)
+    fields: dict = field(default_factory=dict)
+
+    def body(self):
+        return {"error": {"message": self.message} | self.fields}
+
+
+@dataclass
+class Raw:
+    """A whole reply, as JSON or bytes."""
+
+    body: object
 
 
 @dataclass
@@ -56,22 +67,22 @@ def empty_answer(body):
 
 
 class ChatServer:
-    """`script` maps a request's body to an answer, a Cut, a Fault or HANG. `bodies` records the requests."""
+    """`script` maps a request's body to an answer, a Cut, a Fault, a Raw or HANG. `bodies` records the requests."""
 
     def __init__(self, script=empty_answer):
-        self.bodies, self._stopped = [], threading.Event()
+        self.script, self.bodies, self.paths, self._stopped = script, [], [], threading.Event()
         server = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                server.bodies.append(body)
-                answer = script(body)
+                data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                answer = server.respond(self.command, self.path, self.headers, data)
                 if answer is HANG:
                     server._stopped.wait(120)
                     return
                 fault = answer if isinstance(answer, Fault) else None
-                data = json.dumps({"error": {"message": fault.message}} if fault else completion(answer)).encode()
+                body = fault.body() if fault else answer.body if isinstance(answer, Raw) else completion(answer)
+                data = body if isinstance(body, bytes) else json.dumps(body).encode()
                 self.send_response(fault.status if fault else 200)
                 headers = {"Content-Type": "application/json", "Content-Length": str(len(data))}
                 for name, value in (headers | (fault.headers if fault else {})).items():
@@ -79,11 +90,20 @@ class ChatServer:
                 self.end_headers()
                 self.wfile.write(data)
 
+            do_GET = do_DELETE = do_POST
+
             def log_message(self, *args):
                 pass
 
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+
+    def respond(self, method, path, headers, data):
+        if method != "POST":
+            return Fault(404)
+        self.paths.append(path)
+        self.bodies.append(body := json.loads(data))
+        return self.script(body)
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()

@@ -1,10 +1,8 @@
-"""The engine behind our DSPy LM: stored answers first, then the chosen route, within the budget."""
+"""The engine behind our DSPy LM: stored answers first, then the chosen route."""
 
 import json
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from threading import BoundedSemaphore
 from typing import Any
 
 import dspy
@@ -13,20 +11,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from paperaudit.modules.core.config.model import ModelConfig
 from paperaudit.modules.core.errors import ModelError, TooLongError
-from paperaudit.modules.core.pacing import wait_turn
 from paperaudit.modules.core.records.base import Record, digest
 from paperaudit.modules.core.records.result import Call
 from paperaudit.modules.core.store import Store
-from paperaudit.modules.services.lm import live
+from paperaudit.modules.services.lm import ollama
 from paperaudit.modules.services.lm.agent.waiting import Desk
-from paperaudit.modules.services.lm.batch import Batch
-from paperaudit.modules.services.lm.budget import Budget
+from paperaudit.modules.services.lm.batch.files import Batch
+from paperaudit.modules.services.lm.caller import Caller, needed, used_by
 from paperaudit.modules.services.lm.choice import Choice, choose
+from paperaudit.modules.services.lm.faults import brief
 from paperaudit.modules.services.lm.prompt import Question, parse_answer
-from paperaudit.modules.services.lm.reply import NoVisionError, Reply, refusal
+from paperaudit.modules.services.lm.reply import NoVisionError, Reply
 from paperaudit.modules.services.lm.role import Role
-
-_USUAL_ANSWER_TOKENS = 4_000
 
 
 class StoredAnswer(Record):
@@ -47,8 +43,12 @@ class _Asked:
     key: str
 
     @property
-    def name(self) -> str:
+    def who(self) -> str:
         return self.role.name if self.role else "text"
+
+    @property
+    def name(self) -> str:
+        return f"{self.who}-{self.key}"
 
     def fault(self, text: str) -> ValidationError | None:
         try:
@@ -58,115 +58,93 @@ class _Asked:
             return error
         return None
 
+    def stored(self) -> StoredAnswer | None:
+        with suppress(KeyError):
+            answer = _ANSWERS[self.key]
+            cut = ollama.saw_less(self.choice, self.question, answer.calls[-1].input_tokens)
+            return None if cut or self.fault(answer.text) else answer
+        return None
+
+    def stored_text(self) -> str | None:
+        return answer.text if (answer := self.stored()) else None
+
 
 @dataclass(frozen=True)
 class Engine:
     config: ModelConfig
-    shared: Path
-    slots: BoundedSemaphore
+    caller: Caller
     desk: Desk
     step: str = ""
     calls: list[Call] = field(default_factory=list)
 
+    def choice_for(self, role: Role[Any] | None) -> Choice:
+        choice = choose(self.config, *((role.side, role.name) if role else ()))
+        return choice if self.config.batch else ollama.fitted(choice)
+
     def complete(self, request: Request) -> Response:
         """The role that calls, if one does, decides the model and which answers are valid."""
         role = next((one for one in reversed(dspy.settings.caller_modules or []) if isinstance(one, Role)), None)
-        choice, question = choose(self.config, *((role.side, role.name) if role else ())), Question.of(request)
+        choice, question = self.choice_for(role), Question.of(request)
         if question.images and choice.endpoint.vision is False:
             raise NoVisionError(f"{choice.name} reads only text")
         if (heat := request.config.temperature) is not None:
             choice = replace(choice, endpoint=choice.endpoint.model_copy(update={"temperature": heat}))
         asked = _Asked(role, choice, question, _key(choice, question))
-        answer = self._recall(asked) or self._obtain(asked)
-        last = answer.calls[-1]
-        usage = Usage(input_tokens=last.input_tokens, output_tokens=last.output_tokens)
+        if answer := asked.stored():
+            self.calls.extend(call.model_copy(update={"stored": True, "step": self.step}) for call in answer.calls)
+        else:
+            answer = self._obtain(asked)
+        usage = Usage(input_tokens=answer.calls[-1].input_tokens, output_tokens=answer.calls[-1].output_tokens)
         return Response(None, choice.name, Message.assistant(answer.text), "stop", usage)
-
-    def _recall(self, asked: _Asked) -> StoredAnswer | None:
-        with suppress(KeyError):
-            answer = _ANSWERS[asked.key]
-            if not asked.fault(answer.text):
-                self.calls.extend(call.model_copy(update={"stored": True, "step": self.step}) for call in answer.calls)
-                return answer
-        return None
 
     def _obtain(self, asked: _Asked) -> StoredAnswer:
         tries: list[Call] = []
-        name = asked.choice.name
+        model = asked.choice.name
         for attempt in range(self.config.retries + 1):
             reply = self._reply(asked, attempt)
-            accepted = not (reply.cut or asked.fault(reply.text))
+            accepted = not (reply.cut or reply.declined or asked.fault(reply.text))
             tries.append(self._record(asked, reply, accepted))
             if accepted:
                 _ANSWERS[asked.key] = answer = StoredAnswer(text=reply.text, calls=tuple(tries))
                 if asked.choice.route == "agent":
-                    self.desk.clear(f"{asked.name}-{asked.key}")
+                    self.desk.clear(asked.name)
                 return answer
+            if reply.declined:
+                raise ModelError(f"{model} declined to answer as {asked.who}: {brief(reply.text) or 'no reason given'}")
             if reply.cut:
-                raise TooLongError(f"{name} ran out of output tokens as {asked.name}")
-        raise ModelError(f"{name} gave no answer of the right form as {asked.name} in {len(tries)} tries")
+                raise TooLongError(f"{model} ran out of output tokens as {asked.who}")
+        raise ModelError(f"{model} gave no answer of the right form as {asked.who} in {len(tries)} tries")
+
+    def _reply(self, asked: _Asked, attempt: int) -> Reply:
+        choice, question = asked.choice, asked.question
+        if choice.route == "agent":
+            with self.caller.budget.holding(needed(choice, question)) as used:
+                reply = self.desk.ask(asked.name, question, asked.fault, asked.stored_text)
+                used.append(used_by(choice, reply))
+            return reply
+        if choice.route == "api" and self.config.batch is not None:
+            batch, custom_id = Batch(self.config), f"{asked.name}-{attempt}"
+            if (answered := batch.reply(custom_id, choice, question)) is None:
+                self.caller.budget.take(needed(choice, question))
+                raise batch.queue(custom_id, choice, question)
+            return answered
+        reply = self.caller.call(choice, question, strict=attempt > 0)
+        ollama.require_whole(choice, question, reply)
+        return reply
 
     def _record(self, asked: _Asked, reply: Reply, accepted: bool) -> Call:
         call = Call(
             key=asked.key,
             step=self.step,
-            role=asked.name,
+            role=asked.who,
             model=asked.choice.name,
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
-            cost=asked.choice.cost(reply.input_tokens, reply.output_tokens),
+            cost=reply.cost(asked.choice),
             accepted=accepted,
         )
         self.calls.append(call)
         return call
-
-    def _reply(self, asked: _Asked, attempt: int) -> Reply:
-        choice, question = asked.choice, asked.question
-        if self.config.batch is not None and choice.route == "api":
-            return self._from_batch(Batch(self.config.batch), choice, question, f"{asked.name}-{asked.key}-{attempt}")
-        slot: AbstractContextManager[Any] = nullcontext() if choice.route == "agent" else self.slots
-        with slot:
-            used, expected = (0, 0), self._reserve(choice, question)
-            try:
-                reply = self._send(asked)
-                used = reply.input_tokens, reply.output_tokens
-                return reply
-            finally:
-                more = used[0] - expected[0], used[1] - expected[1]
-                Budget(self.config, self.shared).adjust(sum(more), choice.cost(*more) or 0)
-
-    def _send(self, asked: _Asked) -> Reply:
-        if asked.choice.route == "agent":
-            return self.desk.ask(f"{asked.name}-{asked.key}", asked.question, asked.fault, lambda: _text(asked))
-        return live.send(asked.choice, asked.question, self.config, self._wait_turn)
-
-    def _from_batch(self, batch: Batch, choice: Choice, question: Question, custom_id: str) -> Reply:
-        reply = batch.reply(custom_id)
-        if isinstance(reply, str):
-            raise refusal(choice.name, reply, bool(question.images))
-        if reply is not None:
-            return reply
-        self._reserve(choice, question)
-        body = {"model": choice.name.split("/", 1)[-1], "max_completion_tokens": choice.output_tokens}
-        if choice.endpoint.temperature is not None:
-            body["temperature"] = choice.endpoint.temperature
-        raise batch.queue(custom_id, body | question.body())
-
-    def _reserve(self, choice: Choice, question: Question) -> tuple[int, int]:
-        expected = question.tokens, min(_USUAL_ANSWER_TOKENS, choice.output_tokens)
-        Budget(self.config, self.shared).reserve(sum(expected), choice.cost(*expected) or 0)
-        return expected
-
-    def _wait_turn(self) -> None:
-        if self.config.requests_per_minute:
-            wait_turn(self.shared, "model", 60 / self.config.requests_per_minute)
-
-
-def _text(asked: _Asked) -> str | None:
-    with suppress(KeyError):
-        if not asked.fault(text := _ANSWERS[asked.key].text):
-            return text
-    return None
 
 
 def _key(choice: Choice, question: Question) -> str:

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from paperaudit.modules.core.concurrency import gather
 from paperaudit.modules.core.errors import TooLongError
 
 if TYPE_CHECKING:
-    from paperaudit.modules.services.lm.models import Models
     from paperaudit.modules.services.lm.role import A, Role
 
 T = TypeVar("T")
 _HALVINGS = 5
+
+
+class Asker(Protocol):
+    def ask(self, role: "Role[A]", /, **inputs: str | list[bytes]) -> "A": ...
+
+    def room(self, role: "Role[A]", /) -> int: ...
 
 
 def shrinking(room: int, size: int, attempt: Callable[[int], T]) -> T:
@@ -42,7 +47,7 @@ def packed(items: Iterable[T], size: Callable[[T], int], room: int) -> list[list
 
 
 def ask_in_groups(
-    models: "Models",
+    models: Asker,
     role: "Role[A]",
     items: Sequence[T],
     text: Callable[[T], str],

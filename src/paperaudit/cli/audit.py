@@ -23,6 +23,7 @@ def audit(
     model: options.Model = None,
     api_base: options.ApiBase = None,
     batch: options.Batch = None,
+    submit: options.Submit = False,
     online: options.Online = False,
     out: options.Out = options.DEFAULT_OUT,
     config_file: options.ConfigFile = None,
@@ -49,6 +50,7 @@ def audit(
         model=model,
         api_base=api_base,
         batch=batch,
+        submit=submit,
         online=online,
         max_tokens=max_tokens,
         max_cost=max_cost,
@@ -74,7 +76,11 @@ def audit(
     selected = tuple(finding for finding in result.findings if finding.check in config.checks)
     status = options.exit_code(result.model_copy(update={"findings": selected}), fail_on)
     if status == options.WAITING and config.model.batch:
-        print(options.batch_advice(config.model.batch), file=sys.stderr)
+        print(options.batch_advice(config.model), file=sys.stderr)
+    if config.model.name is None:
+        from paperaudit.modules.services.lm.easiest import model_advice
+
+        print(model_advice(has_code=code is not None))
     raise typer.Exit(status)
 
 

@@ -32,6 +32,7 @@ def conference(
     model: options.Model = None,
     api_base: options.ApiBase = None,
     batch: options.Batch = None,
+    submit: options.Submit = False,
     online: options.Online = False,
     out: options.Out = options.DEFAULT_OUT,
     config_file: options.ConfigFile = None,
@@ -44,7 +45,7 @@ def conference(
 ) -> None:
     """Audit many papers. A rerun audits only what has changed or failed."""
     from paperaudit.modules.conference.layout import INDEX
-    from paperaudit.modules.conference.run import open_run
+    from paperaudit.modules.conference.run import run_to_the_end
     from paperaudit.modules.conference.summary import summary_lines
 
     config = options.build_config(
@@ -53,19 +54,21 @@ def conference(
         model=model,
         api_base=api_base,
         batch=batch,
+        submit=submit,
         online=online,
         max_tokens=max_tokens,
         max_cost=max_cost,
     )
     if dry_run:
         raise typer.Exit(_print_prices(source, out, config))
-    with open_run(source, out, config) as run:
-        results = _audit(run, work_pool) if run.due else run.finish()
+    if config.model.submit:
+        options.show_progress()
+    results = run_to_the_end(source, out, config, lambda run: _audit(run, work_pool) if run.due else run.finish())
     print(*summary_lines(results), f"Index: {out / INDEX}", sep="\n")
     if results.total("undecided"):
         print(f"To go through the findings: paperaudit view {shlex.quote(str(out))}", file=sys.stderr)
     if results.having("pending") and config.model.batch:
-        print(options.batch_advice(config.model.batch), file=sys.stderr)
+        print(options.batch_advice(config.model), file=sys.stderr)
     raise typer.Exit(_exit_code(results, fail_on))
 
 

@@ -22,6 +22,7 @@ def evaluate(
     judge: Annotated[str | None, typer.Option("--judge", help="The judge's model, if not the main one.")] = None,
     api_base: options.ApiBase = None,
     batch: options.Batch = None,
+    submit: options.Submit = False,
     online: Annotated[bool, typer.Option("--online", help="Download the pairs that --pairs lacks.")] = False,
     out: options.Out = Path("paperaudit-evaluation"),
     config_file: options.ConfigFile = None,
@@ -36,7 +37,13 @@ def evaluate(
     from paperaudit.modules.results.report.wording import one_line
 
     config = options.build_config(
-        config_file, model=model, api_base=api_base, batch=batch, max_tokens=max_tokens, max_cost=max_cost
+        config_file,
+        model=model,
+        api_base=api_base,
+        batch=batch,
+        submit=submit,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
     )
     if config.model.name is None:
         raise InputError("An evaluation needs a model. Give --model.")
@@ -53,7 +60,7 @@ def evaluate(
     outcomes, table = run_evaluation(found, configs, config, out)
     if table is None:
         waiting = next(outcome.reason for outcome in outcomes if outcome.status == "pending")
-        print(options.batch_advice(config.model.batch) if config.model.batch else waiting, file=sys.stderr)
+        print(options.batch_advice(config.model) if config.model.batch else waiting, file=sys.stderr)
         raise typer.Exit(options.WAITING)
     print(table, end="")
     troubles = [outcome for outcome in outcomes if outcome.status != "judged"]

@@ -10,6 +10,7 @@ import typer
 from paperaudit.modules.core.errors import InputError
 
 if TYPE_CHECKING:
+    from paperaudit.modules.core.config.model import ModelConfig
     from paperaudit.modules.core.config.root import Config
     from paperaudit.modules.core.records.audit import Audit
     from paperaudit.modules.core.records.finding import Finding
@@ -63,6 +64,7 @@ _MODEL_HELP = "agent, command:PRESET or a DSPy model string. Paper and code are 
 Model = Annotated[str | None, typer.Option("--model", help=_MODEL_HELP)]
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's address, for a server of your own.")]
 Batch = Annotated[Path | None, typer.Option("--batch", help="Write requests to this folder and read answers there.")]
+Submit = Annotated[bool, typer.Option("--submit", help="Send the batches, wait for them, and go on to the end.")]
 Online = Annotated[bool, typer.Option("--online", help="Allow reference lookups and web searches.")]
 MaxTokens = Annotated[int | None, typer.Option("--max-tokens", help="Stop before using more tokens than this.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", help="Stop before spending more US dollars than this.")]
@@ -83,26 +85,27 @@ def build_config(
     model: str | None = None,
     api_base: str | None = None,
     batch: Path | None = None,
+    submit: bool = False,
     online: bool = False,
     max_tokens: int | None = None,
     max_cost: float | None = None,
     pages: bool | None = None,
 ) -> "Config":
-    from paperaudit.modules.pipeline.config import load_config
-    from paperaudit.modules.services.lm.flag import announce, model_flag
+    from paperaudit.modules.pipeline.config import load_config, validate_models
+    from paperaudit.modules.services.lm.flag import model_flag
 
     names = None if checks is None else checks.lower().replace(",", " ").split()
     if names == []:
         raise InputError("--checks is empty. Name at least one, such as --checks code.")
-    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute()}
+    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute(), "submit": submit or None}
     budget = {"max_tokens": max_tokens, "max_cost": max_cost}
     config = load_config(
         path, {"checks": names, "online": online or None, "model": endpoint | budget, "report": {"pages": pages}}
     )
-    if config.model.name is None and (batch or api_base):
-        raise InputError("--batch and --api-base need a model's name. Give --model too.")
-    if model:
-        announce(config.model)
+    if config.model.name is None and (batch or submit or api_base):
+        raise InputError("--batch, --submit and --api-base need a model's name. Give --model too.")
+    if model:  # at once, as an agent must see the audit running well before its first request
+        validate_models(config)
     return config
 
 
@@ -132,5 +135,8 @@ def show_progress() -> None:
     log.propagate = False
 
 
-def batch_advice(folder: Path) -> str:
+def batch_advice(model: "ModelConfig") -> str:
+    if model.submit:
+        return "Some requests are still open: they kept failing, or the budget is spent. Run this again to go on."
+    folder = model.batch
     return f"Send {folder}/requests*.jsonl to the model, save the results there as answers*.jsonl, and run this again."

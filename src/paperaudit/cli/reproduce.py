@@ -112,6 +112,7 @@ def reproduce(
     ] = None,
     api_base: options.ApiBase = None,
     batch: options.Batch = None,
+    submit: options.Submit = False,
     allow_unsandboxed: Annotated[
         bool, typer.Option("--allow-unsandboxed", help="Run even where no sandbox works. The report says so.")
     ] = False,
@@ -119,28 +120,38 @@ def reproduce(
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """Run the approved entries in a sandbox, and add their verdicts to the audit."""
+    from paperaudit.modules.pipeline.config import validate_models
     from paperaudit.modules.rerun.deciding import describe
     from paperaudit.modules.rerun.deciding.gate import is_open
     from paperaudit.modules.rerun.deciding.study import Study
     from paperaudit.modules.rerun.running.executor import execute, is_due
     from paperaudit.modules.results.store.folder import load_audit
-    from paperaudit.modules.services.lm.flag import announce, model_flag
+    from paperaudit.modules.services.lm.batch.files import batching
+    from paperaudit.modules.services.lm.batch.submit import in_rounds
+    from paperaudit.modules.services.lm.flag import model_flag
 
-    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute()}
+    endpoint = model_flag(model) | {"api_base": api_base, "batch": batch and batch.absolute(), "submit": submit or None}
     study = Study(folder, config_file, {"model": endpoint})
     if model:
-        announce(study.config.model)
+        validate_models(study.config)
     options.show_progress()
-    states = []
-    for entry in filter(is_due, study.plan()):
-        try:
-            with _orderly_termination():
-                states.append((done := execute(study, entry.id, allow_unsandboxed)).state)
-            _print([*describe.entry_lines(done), ""])
-        except (PendingError, UnavailableError) as error:
-            states.append("approved")
-            advice = options.batch_advice(batch) if batch else "The same command goes on from there."
-            print(f"The exploration of {entry.id} waits: {str(error).rstrip('.')}. {advice}", file=sys.stderr)
+    settings, reached = study.config.model, dict[str, str]()
+
+    def one_round() -> None:
+        with batching(settings):
+            for entry in filter(is_due, study.plan()):
+                try:
+                    with _orderly_termination():
+                        reached[entry.id] = (done := execute(study, entry.id, allow_unsandboxed)).state
+                    _print([*describe.entry_lines(done), ""])
+                except (PendingError, UnavailableError) as error:
+                    reached[entry.id] = "approved"
+                    print(f"The exploration of {entry.id} waits: {str(error).rstrip('.')}.", file=sys.stderr)
+
+    in_rounds(settings, one_round)
+    if "approved" in (states := list(reached.values())):
+        advice = options.batch_advice(settings) if settings.batch else "The same command goes on from there."
+        print(advice, file=sys.stderr)
     entries = study.publish()
     print(describe.funnel_line(entries))
     _advise(folder, entries)

@@ -84,19 +84,20 @@ def contest(
     model: options.Model = None,
     api_base: options.ApiBase = None,
     batch: options.Batch = None,
+    submit: options.Submit = False,
     config_file: options.ConfigFile = None,
 ) -> None:
     """Have one finding verified again, in the light of your reason."""
     from paperaudit.modules.pipeline.contest import contest
     from paperaudit.modules.results.report.wording import one_line
 
-    config = options.build_config(config_file, model=model, api_base=api_base, batch=batch)
+    config = options.build_config(config_file, model=model, api_base=api_base, batch=batch, submit=submit)
     if config.model.name is None:
         raise InputError("Contesting a finding needs a model. Give --model.")
     try:
         print(one_line(contest(folder, config, finding, reason)))
     except PendingError as error:
-        print(options.batch_advice(config.model.batch) if config.model.batch else error, file=sys.stderr)
+        print(options.batch_advice(config.model) if config.model.batch else error, file=sys.stderr)
         raise typer.Exit(options.WAITING) from error
 
 

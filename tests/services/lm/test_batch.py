@@ -4,13 +4,15 @@ import pytest
 from chat import answer_batch, in_turn, waiting_requests
 from echo_role import GOOD, ROLE, open_models
 
+from paperaudit.modules.core.config.model import ModelConfig
 from paperaudit.modules.core.errors import InputError, PendingError, TooLongError
-from paperaudit.modules.services.lm import batch
+from paperaudit.modules.services.lm.batch import files as batch
+from paperaudit.modules.services.lm.choice import choose
 
 
 def ask(folder, *texts):
     try:
-        with batch.batching(folder):
+        with batch.batching(ModelConfig(name="openai/local", batch=folder)):
             answers = open_models(folder, batch=folder).ask_all(ROLE, [{"paper": text} for text in texts])
     except PendingError:
         return None
@@ -77,3 +79,18 @@ def test_files_are_split_at_the_providers_limit(tmp_path, monkeypatch):
     ]
     ask(tmp_path, "a")
     assert not (tmp_path / "requests-2.jsonl").exists()
+
+
+def test_a_wrong_model_name_is_said_once_and_asked_again(tmp_path):
+    ask(tmp_path, "a")
+    failed_row(tmp_path, {"status_code": 404}, {"error": {"message": "The model `local` does not exist.", "code": 404}})
+    with pytest.raises(InputError, match="The model `local` does not exist"):
+        ask(tmp_path, "a")
+    assert (ask(tmp_path, "a"), len(waiting_requests(tmp_path))) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "served"), [("Qwen/Qwen3-32B", "Qwen/Qwen3-32B"), ("hosted_vllm/openai/gpt-oss-20b", "openai/gpt-oss-20b")]
+)
+def test_only_a_provider_is_taken_off_the_models_name(name, served):
+    assert choose(ModelConfig(name=name)).served_name == served

@@ -14,10 +14,12 @@ from pydantic import ValidationError
 from paperaudit.modules.core.atomic import replacing
 from paperaudit.modules.core.interruption import pause
 from paperaudit.modules.core.isolation import off_the_clock
+from paperaudit.modules.core.text import read_text
 from paperaudit.modules.services.lm.agent.folder import DECLINED, POLL_SECONDS, PROBLEM, REPLY, REQUEST, awaiting, stamp
 from paperaudit.modules.services.lm.agent.layout import lay_out
+from paperaudit.modules.services.lm.faults import refusal
 from paperaudit.modules.services.lm.prompt import Question
-from paperaudit.modules.services.lm.reply import Reply, estimated, refusal
+from paperaudit.modules.services.lm.reply import Reply, estimated
 
 SETTLE_SECONDS = 10
 """A reply that is no JSON is taken for half written until it has stayed the same for this long."""
@@ -58,12 +60,12 @@ class Desk:
         while (request / REQUEST).exists():
             if (request / DECLINED).exists():
                 pause(POLL_SECONDS)  # for the reason to be written
-                self._declined[request.name] = _read(request / DECLINED)
+                self._declined[request.name] = read_text(request / DECLINED)
                 break
             if (written := stamp(request / REPLY)) != seen:
                 seen, since, judged = written, time.monotonic(), False
             elif written is not None and not judged:
-                text = _read(request / REPLY)
+                text = read_text(request / REPLY)
                 if (error := fault(text)) is None:
                     return text
                 if error.errors()[0]["type"] != "json_invalid" or time.monotonic() - since >= SETTLE_SECONDS:
@@ -71,10 +73,6 @@ class Desk:
                     judged = True
             pause(POLL_SECONDS)
         return None
-
-
-def _read(file: Path) -> str:
-    return file.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def _turn_down(request: Path, error: ValidationError, written: int) -> None:
