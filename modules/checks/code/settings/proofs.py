@@ -9,7 +9,6 @@ from paperaudit.modules.checks.code.settings.matching import SHORTEST_GRID, Tie
 from paperaudit.modules.checks.code.settings.quantities import Held, Quantities, Runs, apart
 from paperaudit.modules.checks.code.settings.stated.reader import Stated
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
-from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN
 from paperaudit.modules.checks.code.settings.used.site import Source
 from paperaudit.modules.checks.code.settings.used.values import Use
 from paperaudit.modules.checks.code.settings.vocabulary import Term
@@ -148,8 +147,7 @@ class Proofs:
                 return "the option's default only starts a count, or switches something off"
             if origin.source == Source.LIBRARY and any(site.source >= Source.VARIABLE for site in quantity.ties):
                 return "the code may apply it outside the library's call"
-            passed = (flag for key in origin.keys for flag, run in self._used.passed.get(key, ()) if run is None)
-            if any(flag.written == UNKNOWN or flag.expression.constant == stated.numbers for flag in passed):
+            if origin.source == Source.OPTION and (quantity.unresolved or () in self._used.written_elsewhere(origin)):
                 return "the value is a default that a command may replace"
         return ""
 
@@ -168,8 +166,8 @@ class Proofs:
         texts = () if reading.is_placed else self._stated.words_around(use.numbers[0])
         if len(use.numbers) == 1 and any(words.issubset(self._vocabulary.words(text)) for text in texts):
             return "the paper gives the code's value too"
-        if statement.value.numbers in self._used.unreached(use.origin.name):
-            return "code that no known run leads to has the stated value"
+        if use.origin.source < Source.CONFIG and statement.value.numbers in self._used.written_elsewhere(use.origin):
+            return "text that no known run leads to has the stated value"
         ratios = {round(apart((a,), (b,)), 6) for a, b in zip(statement.value.numbers, use.numbers, strict=False)}
         if len(ratios) == 1 and (len(use.numbers) > 1 or ratios & self._quantities.factors(use)):
             return "a factor explains the difference"

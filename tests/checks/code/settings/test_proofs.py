@@ -140,3 +140,12 @@ def test_a_part_of_a_setting_does_not_stand_for_it():
     code = "epochs = 400\nwarm = 10\ntotal_epochs = epochs - warm"
     (finding,) = check(EPOCHS, {"train.py": code + MAIN}).findings
     assert "uses 400." in finding.observation
+
+
+@pytest.mark.parametrize(
+    "launch", ['os.system("python train.py --epochs 80")', 'run(f"train.py --epochs {n}")', 'run(["--epochs", str(n)])']
+)
+def test_a_launcher_may_replace_a_default(launch):
+    files = {"train.py": "p.add_argument('--epochs', default=50)" + MAIN}
+    assert check(EPOCHS, files | {"launch.py": "def go():\n  pass"}).findings
+    assert not check(EPOCHS, files | {"launch.py": f"def go():\n  {launch}"}).findings

@@ -60,7 +60,7 @@ def find_runs(repo: Repo) -> list[Run]:
     return runs + list(finder.others(reached.union(*(run.files for run in runs))))
 
 
-def started(repo: Repo) -> Iterator[tuple[Command, Invocation]]:
+def _started_in(repo: Repo) -> Iterator[tuple[Command, Invocation]]:
     for path, commands in groupby(repo.commands, lambda command: command.path):
         yield from invocations(repo.by_path[path], commands)
 
@@ -74,7 +74,7 @@ class _Finder:
         self._code = frozenset(path for path, file in self._files.items() if file.language in CODE_LANGUAGES)
         packaging = (file.text for file in repo.files if file.path.endswith(_PACKAGING))
         self._installed = {name: module for text in packaging for name, module in _ENTRY_POINT.findall(text)}
-        self._started_by = list(started(repo))
+        self._started_by = list(_started_in(repo))
         self._near: dict[str, frozenset[str]] = {}
         self._closures: dict[str, frozenset[str]] = {}
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from paperaudit.modules.checks.code.settings.used.expressions import read_expression
-from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN, read_flags
-from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs, started
+from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN
+from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs
 from paperaudit.modules.checks.code.settings.used.site import Site, Source
 from paperaudit.modules.checks.code.settings.used.sites import find_sites
 from paperaudit.modules.checks.code.settings.vocabulary import Vocabulary
@@ -18,7 +18,7 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.records.repo import Repo
 
 _IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
-_GIVEN = re.compile(r"\b(\w++)(?:: \w+)? *= *([\d.][\d.e_-]*)")
+_GIVEN = r"""(?:["']?(?:: \w+ =)?[ =:,"']{1,4}([\d.][\d.e_-]*)|[ =]["']?[${%]|[ =]["'] ?\+|["'], ?(?:str\(|f["']))"""
 _LICENCE = re.compile(r"(.+/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE)
 _MOST_COMMANDED_RUNS = 60
 _MOST_RUNS = 20
@@ -71,6 +71,7 @@ class Used:
         self._subcommands: dict[str, set[str]] = defaultdict(set)
         for site in sites:
             self._subcommands[site.path].add(site.subcommand)
+        self._elsewhere: dict[tuple[str, ...], set[tuple[float, ...]]] = {}
         self._uses: dict[Site, list[Use]] = {}
         self._values: dict[tuple[Site, Run], list[Use]] = {}
 
@@ -106,30 +107,25 @@ class Used:
         uses = [use for site in sites if site.written.strip("\"'").lower() in by_stem for use in self.uses(site)]
         return {(use.run, path) for use in uses for path in by_stem.get(use.text.lower(), ())}
 
-    @cached_property
-    def passed(self) -> dict[str, list[tuple[Site, Run | None]]]:
-        """The flags of all commands by key, each with its run. A command that starts no known program has none."""
-        runs = {run.command: run for run in self.runs}
-        by_key: dict[str, list[tuple[Site, Run | None]]] = defaultdict(list)
-        for command, invocation in started(self._repo):
-            run, file = runs.get(command), self._repo.by_path[command.path]
-            if file.role != "test":
-                for flag in run.flags if run else read_flags(invocation, file.path):
-                    by_key[key_of(flag.name)].append((flag, run))
-        return by_key
+    def written_elsewhere(self, site: Site) -> set[tuple[float, ...]]:
+        """What text that is no part of a known run gives a site's name: a launcher, a log, code that a framework loads.
 
-    def unreached(self, name: str) -> set[tuple[float, ...]]:
-        """The numbers that a name is given in code that no run leads to, though a framework may load it."""
-        return {read_expression(written).constant for written in self._unreached.get(name, ())}
-
-    @cached_property
-    def _unreached(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for file in self._repo.files:
-            if file.role == "experiment" and file.path not in self._runs_of and file.language != "shell":
-                for name, written in _GIVEN.findall(file.text):
-                    found[name].append(written)
-        return found
+        It holds `()` if a flag of that name is given a value that is not written out.
+        """
+        names = (site.name, *site.flags)
+        if names not in self._elsewhere:
+            spelt = "|".join(re.sub("_|\\\\-", "[-_]", re.escape(name)) for name in names)
+            pattern = re.compile(rf"(?<![\w-])(--?)?(?:{spelt}){_GIVEN}")
+            known = {(flag.path, flag.line) for run in self.runs for flag in run.flags}
+            self._elsewhere[names] = {
+                read_expression(number).constant if number else ()
+                for file in self._repo.files
+                if file.role not in ("vendored", "test", "demo") and pattern.search(file.text)
+                for at, line in enumerate(file.lines, 1)
+                for dashes, number in pattern.findall(line)
+                if (file.path, at) not in known and (dashes or (number and file.path not in self._runs_of))
+            }
+        return self._elsewhere[names]
 
     def is_borrowed(self, site: Site) -> bool:
         """Whether it is in the code of a folder with a licence of its own, such as a copied evaluation toolkit."""
