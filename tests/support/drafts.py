@@ -48,7 +48,7 @@ class Project:
         assert old in self.paper.read_text()
         self.paper.write_text(self.paper.read_text().replace(old, new))
 
-    def audit(self, model=None, subfolder=None, **config):
+    def audit(self, model=None, subfolder=None, setup=(), **config):
         """`model` is `finds`, `silent`, `pending` or `failed`."""
         config = load_config(overrides={"checks": CHECKS} | config)
         request = Request(paper=str(self.paper), code=str(self.code), subfolder=subfolder, config=config, out=self.out)
@@ -56,7 +56,7 @@ class Project:
         with claim(self.out, paper):
             with open_context(request, paper, repo) as context, in_threads(context) as submit:
                 results = run_graph(context, submit)
-            results |= _answers(model, context.anchors) if model else {}
+            results |= _answers(model, context.anchors, setup) if model else {}
             return publish(assemble(request, paper, repo, results), self.out).audit
 
     def decide(self, approved=True, entry=PLANNED):
@@ -83,7 +83,7 @@ def of_check(audit, check):
     return [finding for finding in audit.findings if finding.check == check]
 
 
-def _answers(model, anchors):
+def _answers(model, anchors, setup):
     if model in ("pending", "failed"):
         return dict.fromkeys((CLAIMS, "theory.roles", "reproduction.roles"), Result(status=model, reason="no answer"))
     findings, plan = [], []
@@ -92,5 +92,6 @@ def _answers(model, anchors):
         findings = [Finding(check="theory", rule="proof", severity="error", source="model", evidence=(quote,), **words)]
     if model == "finds":
         target = Target(name="test accuracy", value="91.5", evidence=anchors.find(RESULT), label="test accuracy")
-        plan = [PlanEntry(id=PLANNED, title="Score", source="model", commands=("python score.py",), targets=(target,))]
+        recipe = {"setup": setup, "commands": ("python score.py",)}
+        plan = [PlanEntry(id=PLANNED, title="Score", source="model", targets=(target,), **recipe)]
     return {CLAIMS: Result(), "theory.roles": Result(findings=findings), "reproduction.roles": Result(plan=plan)}

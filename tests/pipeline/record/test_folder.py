@@ -52,6 +52,14 @@ def test_a_run_outlasts_the_plan_that_held_it(differs, model, revised):
     assert (finding.severity, entry_of(differs).state) == ("error", "ran")
 
 
+def test_a_new_set_up_is_planned_only_once_the_run_no_longer_counts(differs):
+    assert of_check(differs.audit("finds", setup=("pip install tqdm",)), "reproduction")
+    assert entry_of(differs).setup == ()
+    differs.set_rate("0.01")
+    assert not of_check(differs.audit("finds", setup=("pip install tqdm",)), "reproduction")
+    assert (entry_of(differs).setup, entry_of(differs).state) == (("pip install tqdm",), "waiting")
+
+
 @pytest.mark.parametrize(
     ("again", "status"),
     [({}, "ran"), ({"model": "pending"}, "pending"), ({"model": "failed"}, "failed"), ({"checks": ["writing"]}, "ran")],

@@ -1,7 +1,7 @@
 """Where each entry stands now. It is worked out afresh from the plan, the code and the ledger, and never stored."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -39,7 +39,7 @@ def current_result(
     audited: Audited,
 ) -> Result:
     standing, anchors = _Standing(out, Path(repo.root), paper, config, audited), PaperAnchors(paper)
-    entries = arranged(edited(out, with_decided(Ledger(out), proposed, anchors), repo, anchors), config)
+    entries = arranged(edited(out, standing.with_approved(proposed, anchors), repo, anchors), config)
     finished = [standing.last_finished(entry) for entry in entries]
     plan = tuple(map(standing.of, entries, finished))
     findings = tuple(finding for entry in finished if entry for finding in findings_of(entry))
@@ -48,22 +48,6 @@ def current_result(
     states = Counter(entry.state.replace("_", " ") for entry in plan if entry.state != "ran")
     reason = f"not rerun: {', '.join(f'{count} {state}' for state, count in states.items())}" if states else None
     return Result(status="partial" if states else "ran", reason=reason, plan=plan, findings=findings)
-
-
-def with_decided(ledger: Ledger, proposed: Sequence[PlanEntry], anchors: PaperAnchors) -> list[PlanEntry]:
-    """No later plan drops an entry that was approved, or a number that it aimed at and that the paper still prints."""
-    by_id = {entry.id: entry for entry in proposed}
-    for key in ledger.entries():
-        if not (approved := next((item for item in ledger.decisions(key) if item.approved), None)):
-            continue
-        kept = sorted(ledger.kept_entries(key), key=lambda entry: recipe_of(entry) != approved.offer.planned)
-        for then in kept:
-            now = by_id.get(key)
-            ran_so = ledger.is_used(approved) and recipe_of(then) == approved.offer.planned
-            if now is None or (ran_so and recipe_of(now) != recipe_of(then)):
-                now = then.model_copy(update={"targets": now.targets if now else (), "claims": ()})
-            by_id[key] = now.model_copy(update={"targets": _joined(now.targets, then.targets, anchors)})
-    return list(by_id.values())
 
 
 def _joined(now: Sequence[Target], then: Sequence[Target], anchors: PaperAnchors) -> tuple[Target, ...]:
@@ -105,16 +89,32 @@ class _Standing:
         self._out, self._root, self._config, self._audited, self._ledger = out, root, config, audited, Ledger(out)
         self._judge = Judge(out, paper, config.tolerance)
 
+    def with_approved(self, proposed: Sequence[PlanEntry], anchors: PaperAnchors) -> list[PlanEntry]:
+        """No later plan drops an approved entry, a number that it aimed at, or the set-up of a run that counts."""
+        by_id = {entry.id: entry for entry in proposed}
+        for key in self._ledger.entries():
+            planned = [item.offer.planned for item in self._ledger.decisions(key) if item.approved]
+            ran = [item.offer.planned for item in self._good_runs(key)][:1]
+            kept = self._ledger.kept_entries(key) if planned else []
+            for then in sorted(kept, key=lambda entry: recipe_of(entry) != planned[0]):
+                now = by_id.get(key)
+                if now is None or (recipe_of(then) in ran and recipe_of(now) not in (*ran, planned[0])):
+                    now = then.model_copy(update={"targets": now.targets if now else (), "claims": ()})
+                by_id[key] = now.model_copy(update={"targets": _joined(now.targets, then.targets, anchors)})
+        return list(by_id.values())
+
     def last_finished(self, entry: PlanEntry) -> PlanEntry | None:
         """The entry as its last good run left it. Only another good run takes that one's place."""
-        for approval in self._ledger.decisions(entry.id):
-            run = self._ledger.run_of(approval) if approval.offer.planned == recipe_of(entry) else None
-            if run is None or run.failure:
-                continue
-            codes = {self._audited.code, self._code} - {None}
-            if approval.at >= self._audited.at or approval.offer.code in codes or not codes:
-                return self._after_start(_as_approved(entry, approval.offer.recipe), approval)
-        return None
+        approval = next((item for item in self._good_runs(entry.id) if item.offer.planned == recipe_of(entry)), None)
+        return approval and self._after_start(_as_approved(entry, approval.offer.recipe), approval)
+
+    def _good_runs(self, entry: str) -> Iterator[Approval]:
+        """Those that finished and count for this audit, the latest first."""
+        for approval in self._ledger.decisions(entry):
+            if (run := self._ledger.run_of(approval)) and not run.failure:
+                codes = {self._audited.code, self._code} - {None}
+                if approval.at >= self._audited.at or approval.offer.code in codes or not codes:
+                    yield approval
 
     def of(self, entry: PlanEntry, finished: PlanEntry | None) -> PlanEntry:
         now = self._by_latest_decision(entry)
