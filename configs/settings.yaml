@@ -467,6 +467,11 @@ signatures:
   MultiStepLR: [_, milestones, lr_decay]
   StepLR: [_, lr_drop, lr_decay]
   ExponentialLR: [_, lr_decay]
+  EarlyStopping: []
+  Trainer: []
+  TrainingArguments: []
+  Seq2SeqTrainingArguments: []
+  LoraConfig: []
 
 # What a library uses when a call leaves the argument out.
 library_defaults:

@@ -59,6 +59,8 @@ def headline(audit: Audit) -> str:
 def omissions(audit: Audit) -> list[str]:
     """What the checks' own statuses do not tell."""
     lines = [f"Not selected: {', '.join(audit.not_selected)}"] if audit.not_selected else []
+    if differing := sum(row.match == "unchecked" and bool(row.used) for row in audit.settings):
+        lines.append(f"Unconfirmed: {counted(differing, 'setting')} may differ from the code; see the report's table")
     return lines + [f"Not read: {item.part} ({item.reason.rstrip('.')})" for item in audit.paper.unread]
 
 

@@ -57,8 +57,10 @@ class Proofs:
         self._unmet: dict[str, set[object]] = defaultdict(set)
         for reading in self._experiments.readings:
             item = reading.statement
-            for values in () if item.doubt else (self._given,) if reading.confirming else (self._given, self._unmet):
-                values[_subject(item)].add(item.value.numbers or item.value.text)
+            if not item.doubt:
+                self._given[_subject(item)].add(item.value.numbers or item.value.text)
+            if not (item.doubt or reading.confirming or reading.foreign):
+                self._unmet[_subject(item)].add(item.value.numbers or item.value.text)
             for group in (group for group in reading.agreeing if group.counts or item.term):
                 self._claimed[group.held] |= reading.scope if reading.is_placed else group.runs
                 self._claimed_by_name[group.held] |= reading.scope if reading.is_placed else 0
@@ -85,14 +87,15 @@ class Proofs:
             if site.source != Source.FLAG or site in quantity.ties
         ):
             return "the code's name has words that the sentence lacks"
-        if len({Held.of(use)[1:] for use in case.uses}) > 1 + (reading.is_exact and case.beside >= ENOUGH):
+        copies = reading.is_exact and case.beside > 0 and len({use.origin.name for use in case.uses}) == 1
+        if len({Held.of(use)[1:] for use in case.uses}) > 1 + copies:
             return "the code has several values under this name"
         # A word or symbol can mean anything, and a size any component. The settings beside it show which.
         alone = self._one_program and len(quantity.values) == 1 and self.is_sole(reading)
         alone &= reading.is_exact or bool(statement.value.numbers)
         for use in () if case.is_grid else case.uses:
             telling = reading.is_exact or (len(self._vocabulary.words(use.site.name)) > 1 and not statement.term)
-            placed = use.origin.is_declared or use.site.owner in self._vocabulary.signatures
+            placed = use.origin.is_declared or use.site.owner in self._vocabulary.libraries
             needed = (not telling) + (not placed) - alone
             if case.beside < (max(needed, ENOUGH) if self._is_of_another_part(statement, use) else needed):
                 return "only the name links the statement to this line"
@@ -141,7 +144,7 @@ class Proofs:
         if not all(self._used.uses(site) for site in twins if site.source == case.uses[0].site.source):
             return "another such line has a value that could not be resolved"
         for origin in {use.origin for use in case.uses if use.origin.is_default}:
-            if stated.kind in ("list", "range") and origin.source == Source.OPTION:
+            if len(stated.numbers) > len(case.uses[0].numbers) and origin.source == Source.OPTION:
                 return "the paper gives several values, which a command may pass"
             if origin.source == Source.OPTION and origin.expression.constant in ((0,), (1,)):
                 return "the option's default only starts a count, or switches something off"

@@ -86,6 +86,11 @@ class Vocabulary(Section):
         return self._choices.get(key_of(name.rpartition("/")[2]))
 
     @cached_property
+    def libraries(self) -> frozenset[str]:
+        """The calls whose parameters are known to mean what their names say."""
+        return frozenset((*self.signatures, *self.library_defaults))
+
+    @cached_property
     def aside_words(self) -> frozenset[str]:
         return frozenset(map(stem, self.asides))
 

@@ -5,11 +5,13 @@ import random
 import pytest
 from stated_and_used import accused, check, repo_of
 
+import paperaudit
 from paperaudit.modules.checks.code.settings.experiments import most
 from paperaudit.modules.checks.code.settings.verdict import check_settings
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.inputs.paper.reader import read_paper
 from paperaudit.modules.pipeline.config import load_config
+from paperaudit.modules.results.report.terminal import coverage
 
 MAIN = "\nif __name__ == '__main__':\n    main()\n"
 TWO_PROGRAMS = {
@@ -132,3 +134,12 @@ def test_the_runs_in_most_sets():
         counts = {1 << at: sum(one >> at & 1 for one in sets) for at in range(8) if runs >> at & 1}
         top = max(counts.values())
         assert most(runs, sets) == (sum(bit for bit in counts if counts[bit] == top), top)
+
+
+def test_the_terminal_counts_unconfirmed_rows(tmp_path):
+    (tmp_path / "paper.md").write_text("# Trees\n\n## Experiments\n\nThe critic learning rate is 0.3.\n")
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "train.py").write_text("lr = 0.1" + MAIN)
+    audit = paperaudit.check(tmp_path / "paper.md", code=tmp_path / "code")
+    assert not audit.findings
+    assert any(line.startswith("Unconfirmed: 1 setting ") for line in coverage(audit))
