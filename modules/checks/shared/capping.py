@@ -33,6 +33,7 @@ def _joined(findings: Sequence[Finding]) -> Finding:
             "observation": f"{len(findings)} errors{extent}: {items}",
             "suggestion": " ".join(f"({number}) {finding.suggestion}" for number, finding in listed),
             "evidence": tuple(finding.evidence[0] for _, finding in listed),
+            "edits": tuple(edit for finding in findings for edit in finding.edits if edit.sure),
             "claims": tuple(dict.fromkeys(claim for finding in findings for claim in finding.claims)),
             "trace": tuple(turn for _, finding in listed for turn in finding.trace),
         }

@@ -3,7 +3,7 @@
 from paperaudit.modules.checks.base import Cap, Check, Context, Step
 from paperaudit.modules.core.records.result import Result
 
-_MOST_SLIPS = 5
+_MOST_DOUBTS = 5
 
 
 def roles(context: Context) -> Result:
@@ -20,7 +20,9 @@ def rules(context: Context) -> Result:
     from paperaudit.modules.checks.writing.spelling import misspellings
 
     paper, anchors = context.paper, context.anchors
-    slips = capped([*misspellings(paper, anchors), *ungrammatical(paper, anchors)], _MOST_SLIPS, _MOST_SLIPS)
+    slips = capped(
+        [*misspellings(paper, anchors), *ungrammatical(paper, anchors)], context.config.screening.slips, _MOST_DOUBTS
+    )
     findings = (*hidden_instructions(paper), *leftovers(paper, anchors), *slips.findings)
     return Result(findings=findings, notes=slips.notes)
 

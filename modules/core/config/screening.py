@@ -19,5 +19,7 @@ class ScreeningConfig(Section):
     errors: ErrorCaps = Field(default_factory=ErrorCaps)
     warnings: NonNegativeInt = 2
     """The most warnings from each role. Lesser ones are counted and left out."""
+    slips: PositiveInt = 5
+    """The most findings that the rules' errors of spelling and grammar take up. The rest share the last one."""
     figure_pages: PositiveInt = 10
     """The most pages that a vision model is shown."""

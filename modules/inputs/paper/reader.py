@@ -123,7 +123,14 @@ def _accepted() -> str:
 
 
 def _read_folder(folder: Path, shown: str, limits: Limits) -> Paper:
-    from paperaudit.modules.inputs.paper.latex.project import main_file
+    from paperaudit.modules.inputs.paper.latex.project import documents, main_file
     from paperaudit.modules.inputs.paper.latex.reader import read_latex
 
+    # Quarto names its partial files with an underscore.
+    marked = [path for path in folder.glob("*") if path.suffix.lower() in (".qmd", ".rmd") and not path.is_symlink()]
+    marked = [
+        path for path in marked if not (path.name.lower().startswith(("_", ".", "readme.")) or is_supplement(path))
+    ]
+    if len(marked) == 1 and not documents(islice(folder.rglob("*"), limits.entries), limits):
+        return _read_file(marked[0], shown, limits)
     return read_latex(main_file(folder, shown, limits), limits, folder)

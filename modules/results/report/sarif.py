@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -16,7 +17,8 @@ _MOST_RESULTS = 25_000
 Json = dict[str, Any]
 
 
-def sarif(audit: Audit, locations: Locations) -> str:
+def sarif(audit: Audit, locations: Locations, fixes: Mapping[str, Json] | None = None) -> str:
+    """`fixes` are by the finding's id."""
     findings = wording.standing(audit.findings)[:_MOST_RESULTS]
     rules = sorted({(finding.check, finding.rule) for finding in findings})
     notices = [
@@ -34,7 +36,7 @@ def sarif(audit: Audit, locations: Locations) -> str:
         "tool": {"driver": {"name": "paperaudit", "semanticVersion": audit.version, "rules": described}},
         "invocations": [{"executionSuccessful": succeeded, "toolExecutionNotifications": notices}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, locations) for finding in findings],
+        "results": [_result(finding, locations) | (fixes or {}).get(finding.id, {}) for finding in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 

@@ -3,11 +3,16 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from paperaudit.cli import options
+from paperaudit.modules.core.errors import InputError
+
+if TYPE_CHECKING:
+    from paperaudit.modules.pipeline.fixing import Decide
+    from paperaudit.modules.pipeline.request import Request
 
 app = typer.Typer()
 
@@ -33,9 +38,11 @@ def check(
         Path | None,
         typer.Option("--decisions", metavar="DIR", help="Pass over what was rejected in this audit folder."),
     ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Correct sure slips in LaTeX and Markdown sources.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print what --fix would change, as a patch.")] = False,
     fail_on: options.FailOn = options.Threshold.error,
 ) -> None:
-    """Run the rule checks in seconds, with no model, and write nothing."""
+    """Run the rule checks in seconds, with no model. Only --fix writes anything."""
     from paperaudit.modules.core.isolation import memory_limit
     from paperaudit.modules.pipeline import run
     from paperaudit.modules.pipeline.request import Request
@@ -43,28 +50,52 @@ def check(
     from paperaudit.modules.results.report.locations import Locations, repository_root
 
     config = options.build_config(config_file, checks=checks, online=online)
+    if diff and (fix or form != Format.text):
+        raise InputError("--diff prints a patch and changes nothing. Leave out --fix and --format.")
+    more = tuple(supplement or ())
+    request = Request(paper=paper, supplements=more, code=code, revision=revision, subfolder=subfolder, config=config)
+    decide = _deciding(decisions) if decisions else None
     with memory_limit(config.limits.memory_mb, " or ".join(filter(None, (paper, code)))):
-        bundle = run.check(
-            Request(
-                paper=paper,
-                supplements=tuple(supplement or ()),
-                code=code,
-                revision=revision,
-                subfolder=subfolder,
-                config=config,
-            )
-        )
-    if decisions:
-        from paperaudit.modules.results.triage.decisions import apply_decisions, folder_with_decisions
+        if diff:
+            raise typer.Exit(_show_fixes(request, decide))
+        if fix:
+            from paperaudit.modules.pipeline import fixing
 
-        bundle = bundle.model_copy(update={"audit": apply_decisions(bundle.audit, folder_with_decisions(decisions))})
+            print(f"Fixed {_places(fixing.fix(request, decide))}.", file=sys.stderr)
+        bundle = run.check(request)
+    if decide:
+        bundle = bundle.model_copy(update={"audit": decide(bundle.audit)})
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")
         case Format.sarif:
-            print(sarif.sarif(bundle.audit, Locations.of(bundle, paper, code, repository_root(Path.cwd()))))
+            from paperaudit.modules.results.fixes.patches import Fixes
+
+            locations = Locations.of(bundle, paper, code, repository_root(Path.cwd()))
+            print(sarif.sarif(bundle.audit, locations, Fixes(bundle, locations).for_sarif()))
         case Format.text:
             print(compiler.compiler_text(bundle.audit, Locations.of(bundle, paper, code, Path.cwd())), end="")
     sys.stdout.flush()
     print(wording.headline(bundle.audit), *terminal.coverage(bundle.audit), sep="\n", file=sys.stderr)
     raise typer.Exit(options.exit_code(bundle.audit, fail_on))
+
+
+def _deciding(folder: Path) -> "Decide":
+    from paperaudit.modules.results.triage.decisions import apply_decisions, folder_with_decisions
+
+    found = folder_with_decisions(folder)
+    return lambda audit: apply_decisions(audit, found)
+
+
+def _show_fixes(request: "Request", decide: "Decide | None") -> int:
+    from paperaudit.modules.pipeline.fixing import planned_fixes
+
+    fixes = planned_fixes(request, decide)
+    sys.stdout.buffer.writelines(source.patch() for source in fixes.sources)
+    sys.stdout.flush()
+    print(f"Would fix {_places(fixes.count)}.", file=sys.stderr)
+    return options.FINDINGS if fixes.count else options.DONE
+
+
+def _places(count: int) -> str:
+    return f"{count} place{'s' * (count != 1)}"

@@ -6,6 +6,7 @@ from files import served, write_archive, write_files
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.inputs.paper.reader import file_address, read_paper
+from paperaudit.modules.results.report.html.maths import scripts
 
 TEXTS = {
     "paper.tex": "\\documentclass{article}\n\\title{Étude}\n"
@@ -82,3 +83,51 @@ def test_a_download_stops_at_the_limit(tmp_path):
 
 def test_a_landing_page_means_its_pdf():
     assert file_address("https://arxiv.org/abs/1234.56789v2") == "https://arxiv.org/pdf/1234.56789v2"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Set `n_estimators` to $k_1$ or t~9~.\n\n- One. More.\n- Two.\n\n1. Three.\n\nEnd."),
+        ("a.qmd", "Set n_estimators to $k_1$ or t~9~.\n\n- One. More.\n- Two.\n\n1. Three.\n\nEnd."),
+        (
+            "a.tex",
+            "Set \\texttt{n\\_estimators} to $k_1$ or t$_9$.\\begin{itemize}\\item One. More.\\item Two.\\end{itemize}"
+            "\\begin{enumerate}\\item Three.\\end{enumerate}End.",
+        ),
+    ],
+)
+def test_lists_keep_their_items_and_a_name_its_underscore(tmp_path, name, text):
+    paper = read_paper(str(write_files(tmp_path, {name: text}) / name), Limits())
+    assert [(passage.text, passage.opens, passage.marker) for passage in paper.passages] == [
+        ("Set n_estimators to k_1 or t_9.", True, ""),
+        ("One.", True, "•"),
+        ("More.", False, ""),
+        ("Two.", True, "•"),
+        ("Three.", True, "1."),
+        ("End.", True, ""),
+    ]
+    assert scripts(paper.passages[0].text, paper.identifiers) == "Set n_estimators to k<sub>1</sub> or t<sub>9</sub>."
+
+
+@pytest.mark.parametrize(
+    ("switch", "shown"),
+    [
+        (r"\newboolean{a}\ifthenelse{\boolean{a}}", "No."),
+        (r"\newboolean{a}\setboolean{a}{True}\ifthenelse{\boolean{a}}", "Yes."),
+        (r"\newboolean{a}\atrue\ifthenelse{\not\boolean{a}}", "No."),
+        (r"\def\mode{final}\ifthenelse{\equal{\mode}{draft}}", "No."),
+        (r"\newtoggle{a}\toggletrue{a}\iftoggle{a}", "Yes."),
+        (r"\newbool{a}\notbool{a}", "Yes."),
+        (r"\ifthenelse{\isodd{\value{page}}}", "Yes."),
+    ],
+)
+def test_one_branch_of_a_switch_is_read(tmp_path, switch, shown):
+    assert lines(write_files(tmp_path, {"a.tex": switch + "{Yes.}{No.}"}) / "a.tex") == [(shown, 1)]
+
+
+def test_an_html_table_keeps_its_spans(tmp_path):
+    table = '<table><tr><td rowspan="2">A</td><td colspan=2>B</td></tr><tr><td>1</td><td>2</td></tr></table>'
+    for name in ("a.md", "a.qmd"):
+        (grid,) = read_paper(str(write_files(tmp_path, {name: table}) / name), Limits()).grids
+        assert (grid.covered(), grid.rows[1].cells[2].text) == ({(1, 0): (0, 0), (0, 2): (0, 1)}, "2")

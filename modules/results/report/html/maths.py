@@ -1,6 +1,7 @@
 """Prose as HTML, with raised and lowered scripts and `code`. All else in it stays text."""
 
 import re
+from collections.abc import Container
 
 from markupsafe import Markup, escape
 
@@ -33,10 +34,12 @@ def prose(text: str) -> Markup:
     )
 
 
-def scripts(text: str) -> Markup:
+def scripts(text: str, identifiers: Container[str] = ()) -> Markup:
     """The readers' notation: `10^-3`, `x^(n+1)`, `β_1`."""
     html, done = Markup(), 0
     for formula in _SCRIPTED.finditer(text := visible(text)):
+        if formula[0] in identifiers:
+            continue
         for script in re.compile(_SCRIPT).finditer(text, *formula.span()):
             inner = script[2][1:-1] if script[2][0] in "({" else script[2]
             tag = Markup("<sub>{}</sub>" if script[1] == "_" else "<sup>{}</sup>")
