@@ -28,7 +28,13 @@ EXPECTED = {"setting", "misspelling", "doubled-word", "missing-target", "uncited
 def markdown():
     rows = ["| " + " | ".join(row) + " |" for row in (ROWS[0], ["---"] * 3, *ROWS[1:])]
     works = [f"[{number}] {work}" for number, work in enumerate(WORKS, 1)]
-    head = ["---\ntitle: Tides of Shallow Lagoons\n---", "# 1 Introduction", PROSE, "\n".join(SENTENCES)]
+    head = [
+        "---\ntitle: Tides of Shallow Lagoons\n---",
+        "# 1 Introduction",
+        PROSE,
+        "# 2 Experiments",
+        "\n".join(SENTENCES),
+    ]
     return "\n\n".join([*head, "Table 1. Heights by site.", "\n".join(rows), "# References", *works])
 
 
@@ -38,13 +44,21 @@ def latex():
     works = "\n".join(f"\\bibitem{{w{at}}} {work}" for at, work in enumerate(WORKS))
     return (
         "\\documentclass{article}\\title{Tides of Shallow Lagoons}\\begin{document}\\section{Introduction}\n"
-        f"{PROSE}\n\n{text}\n\\begin{{table}}\\caption{{Heights by site.}}\\begin{{tabular}}{{lrr}}{rows}"
+        f"{PROSE}\n\\section{{Experiments}}\n{text}\n\\begin{{table}}\\caption{{Heights by site.}}"
+        f"\\begin{{tabular}}{{lrr}}{rows}"
         f"\\end{{tabular}}\\end{{table}}\\begin{{thebibliography}}{{9}}{works}\\end{{thebibliography}}\\end{{document}}"
     )
 
 
 def pdf(folder):
-    sheets = Sheets().prose().line(*SENTENCES).table("Table 1: Heights by site.", ROWS).heading("References")
+    sheets = (
+        Sheets()
+        .prose()
+        .heading("2 Experiments")
+        .line(*SENTENCES)
+        .table("Table 1: Heights by site.", ROWS)
+        .heading("References")
+    )
     return sheets.line(*(f"[{number}] {work}" for number, work in enumerate(WORKS, 1))).save(folder)
 
 

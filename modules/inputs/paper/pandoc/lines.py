@@ -37,7 +37,7 @@ class Lines:
         found = [self._find(words[at : at + _RUN], is_first=not at) for at in range(len(words))]
         line, done, placed = found[0] if found else self._line, 0, []
         for piece, some in zip(pieces, own, strict=True):
-            line, done = found[done] if some else line, done + len(some)
+            line, done = found[done] if some or (piece.text == "\n" and done < len(found)) else line, done + len(some)
             placed.append(piece._replace(path=line.path, line=line.number))
         rest = iter(placed)
         return [[next(rest) for _ in cell] for cell in cells]

@@ -143,7 +143,7 @@ class _Quarto(Walker):
         ):
             return
         try:
-            tree = self._pandoc.tree(source.encode(), "latex+raw_tex" if is_latex else "html")
+            tree = self._pandoc.tree(source.encode(), "latex" if is_latex else "html")
         except UnparsedError:
             self.paper.unread.append(Unread(part=source.strip()[:40], reason="it could not be parsed", inside=True))
             return

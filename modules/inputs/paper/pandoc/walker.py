@@ -171,7 +171,7 @@ class Walker(ABC):
                 self.paper.verbatim(text)
                 return [Piece(text, WRITTEN, 0, bold)]
             case "Space" | "SoftBreak" | "LineBreak":
-                return [printed("\n" if kind == "LineBreak" else " ")]
+                return [printed(" " if kind == "Space" else "\n")]
             case "Emph" | "Underline" | "SmallCaps" | "Strong":
                 return self.inlines(content, bold or kind == "Strong")
             case "Superscript" | "Subscript":

@@ -103,7 +103,8 @@ def test_a_manuscript_without_styles_has_its_parts(tmp_path):
 
 def test_boxes_are_read_once_hidden_text_is_set_aside_and_objects_are_named(tmp_path):
     box = f"<w:pict><w:txbxContent>{line('Figure 1. Recall by day.')}</w:txbxContent></w:pict>"
-    both = f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>"
+    twice = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    both = f"<w:r><mc:AlternateContent>{twice}</mc:AlternateContent></w:r>"
     paper = read(
         tmp_path,
         line("Recall fell.", both),
