@@ -78,7 +78,8 @@ def _request(
     config: Config,
 ) -> Request:
     source = None if code is None else os.fspath(code)
-    more = tuple(map(os.fspath, [supplements] if isinstance(supplements, str | os.PathLike) else supplements))
+    given = [supplements] if isinstance(supplements, str | os.PathLike) else supplements
+    more = tuple(os.fspath(item) for item in given)
     return Request(
         paper=os.fspath(paper), supplements=more, code=source, revision=revision, subfolder=folder, config=config
     )

@@ -47,13 +47,24 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue
         if wrong := [(index, match) for index, match in uses[word] if _is_slip(match, bool(used), counts)]:
-            options = " or ".join(f"“{right}”" for right in used or rights)
+            closer = _closer(word, rights[0])
+            options = " or ".join(f"“{right}”" for right in dict.fromkeys([*(used or rights), *closer]))
             quotes = [around(anchors, index, match) for index, match in wrong[:MOST_LISTED]]
             rule, verb = (MISSPELLING, "is") if word in listed else (NEAR_MISS, "seems to be")
             finding = rule.listing(word, f"“{wrong[0][1][0]}” {verb} misspelt.", f"Write {options}.", *quotes)
-            is_sure = rule is MISSPELLING and len(rights) == 1
+            is_sure = rule is MISSPELLING and len(rights) == 1 and not closer
             edits = [_edit(around(anchors, index, match), match[0], rights[0]) for index, match in wrong if is_sure]
             yield finding.model_copy(update={"edits": tuple(edits)})
+
+
+def _closer(word: str, right: str) -> list[str]:
+    """A real word that is nearer than the listed one: "alloud" may be "aloud" as well as "allowed"."""
+    from rapidfuzz import distance, process
+
+    reach = distance.OSA.distance(word, right) - 1
+    real = re.findall(rf"[> ]({word[0]}[a-z]+)", _dictionary()) if reach > 0 else []
+    nearest = process.extractOne(word, real, scorer=distance.OSA.distance, score_cutoff=max(reach, 0))
+    return [nearest[0]] if nearest else []
 
 
 def _edit(at: PaperEvidence, wrong: str, right: str) -> Edit:

@@ -130,7 +130,8 @@ class PaperBuilder:
 
     def _grid(self, rows: Sequence[Sequence[Sequence[Piece]]]) -> tuple[Row, ...]:
         """Short rows are filled up, and empty ones dropped."""
-        kept, ruled = [], False
+        kept: list[tuple[list[Slot], Place, bool]] = []
+        ruled = False
         for row in rows:
             ruled = ruled or any(RULE in cell for cell in row)
             if pieces := [piece for cell in row for piece in cell if text_of([piece])]:

@@ -48,7 +48,6 @@ def joined(paper: Paper, supplement: Paper, name: str) -> Paper:
         "supplements": [record],
     }
     update = {field: (*getattr(paper, field), *items) for field, items in added.items()}
-    update["unread"] = tuple(item for item in update["unread"] if item.part != name)
     return paper.model_copy(update={**update, "digest": digest(paper.digest, supplement.digest)})
 
 

@@ -109,7 +109,7 @@ def test_diff_and_sarif_show_what_fix_does(tmp_path, monkeypatch):
 
 
 def test_what_is_ignored_rejected_doubtful_or_code_stays(tmp_path):
-    kept = "Each adress has a seperate queue. We call `recieve` on it. It is wich we want, said “the the sign”."
+    kept = "Each adress has a seperate queue. We call `recieve` on it. We read alloud “the the sign”."
     paper = write_files(tmp_path, {"a.md": " ".join(slip[0] for slip in SLIPS[1:6]) + " " + kept}) / "a.md"
 
     def reject(audit):

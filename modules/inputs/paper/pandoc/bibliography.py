@@ -1,5 +1,6 @@
 """The works that a Markdown paper may cite: from the files that its front matter or its project names."""
 
+import re
 from pathlib import Path
 
 from paperaudit.modules.core.config.yaml_file import load_yaml
@@ -35,15 +36,22 @@ def project_settings(project: Project) -> dict[str, object]:
 class Bibliography:
     def __init__(self, project: Project, pandoc: Pandoc) -> None:
         self._project, self._pandoc = project, pandoc
+        self._names_more = False
         self.entries: dict[str, Entry] = {}
         self.unread: list[Unread] = []
 
     @property
     def is_complete(self) -> bool:
-        """Only then is an unknown key known to be wrong."""
-        return bool(self.entries) and not self.unread
+        """Only then is an unknown key known to be wrong. Further files of settings, or one format's, may name more."""
+        return bool(self.entries) and not (self.unread or self._names_more)
 
     def read(self, meta: dict[str, Node], settings: dict[str, object], source: bytes) -> None:
+        others = [value for fields in (meta, settings) for key, value in fields.items() if key != "bibliography"]
+        self._names_more = bool(
+            re.search(r"'bibliography'|--bibliography", str(others))
+            or {"metadata-file", "metadata-files"} & {*meta, *settings}
+            or self._project.find("_metadata.yml", "")
+        )
         shared = settings.get("bibliography") or []
         for name in [*_names(meta.get("bibliography")), *map(str, shared if isinstance(shared, list) else [shared])]:
             path = self._project.find(name, "") or self._project.find(name, ".bib")

@@ -39,7 +39,7 @@ class Pandoc:
 
     def _run(self, source: bytes, *options: str) -> str:
         memory = ["+RTS", f"-M{self._limits.memory_mb // 2 + 1}m", "-RTS"]
-        command = [_program(), *memory, "--sandbox", "--quiet", "--track-changes=accept", *options]
+        command = [str(_program()), *memory, "--sandbox", "--quiet", "--track-changes=accept", *options]
         try:
             left = self._deadline - time.monotonic()
             done = subprocess.run(command, input=source, capture_output=True, timeout=left, check=False)

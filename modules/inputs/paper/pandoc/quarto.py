@@ -28,6 +28,8 @@ _BOOKDOWN_REFERENCE = re.compile(r"@ref\(([^()\s]+)\)")
 _OWN_LABEL = re.compile(r"\(\\?#([\w:.-]+)\)|\\label\{([^{}]+)\}|\{#([^{}\s]+)[^{}]*\}")
 _COMMAND = re.compile(r"(\\[A-Za-z]+)\*?(?:\[[^\[\]]*\])*\{([^{}]*)\}")
 _HTML_TABLE = re.compile(r"^[ \t]*<table\b(?:(?!<table\b).)*?</table>", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?i:doi|arxiv|pmid|pmcid|pubmed|isbn|url|https?):|10\.\d{4}")
+"""A filter can look such a key up."""
 _TAGS = {"<sub>": "_", "<sup>": "^", "<br>": " ", "<br/>": " ", "<br />": " "}
 _CITED_AS = {"AuthorInText": "\\citet", "SuppressAuthor": "\\citeyearpar", "NormalCitation": "\\citep"}
 
@@ -103,6 +105,9 @@ class _Quarto(Walker):
 
     def division(self, attributes: list[Any], nodes: Sequence[Node]) -> Iterator[Block]:
         label, kind = attributes[0], kind_of(attributes[0])
+        if self._in_raw and [node["t"] for node in nodes] == ["Table"]:  # LaTeX's label stands around the table
+            yield from self.table(label, nodes[0]["c"][1][1], self.rows(nodes[0]["c"]))
+            return
         if kind in ("Figure", "Table") and not self._float:
             has_caption = bool(nodes) and nodes[-1]["t"] in ("Para", "Plain")
             caption = list(self._captioned(kind, label, nodes[-1:] if has_caption else []))
@@ -201,7 +206,7 @@ class _Quarto(Walker):
         """A key that the bibliography lacks prints as Quarto prints an unset label."""
         self.cited |= dict.fromkeys(map(str.lower, keys) if command != "\\nocite" else ())
         entries, mark = self._bibliography.entries, "?@" if self._bibliography.is_complete else "@"
-        keys = [key if key.lower() in entries else mark + key for key in keys]
+        keys = [key if key.lower() in entries or _IDENTIFIER.match(key) else mark + key for key in keys]
         return self.citations.printed(command, keys, before, after)
 
 

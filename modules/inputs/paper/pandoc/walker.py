@@ -15,7 +15,7 @@ from paperaudit.modules.inputs.paper.pandoc.program import Node
 WRITTEN, PRINTED = "written", "printed"
 """The path of a piece that has no place yet: its words stand in the source, or it was made from markup."""
 
-_QUOTES = {"SingleQuote": "‘’", "DoubleQuote": "“”"}
+_QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
 _SCRIPTS = {"Superscript": "^", "Subscript": "_"}
 _WIDEST_SPAN = 200
 
@@ -110,7 +110,8 @@ class Walker(ABC):
         return str(node["c"][1]) if node["t"] == "Math" and node["c"][0]["t"] == "DisplayMath" else None
 
     def equation(self, formula: str, tag: str) -> Block:
-        return self.block("maths", [self.maths(formula)], tag.strip("()") or None)
+        source = self.placed([[Piece(formula, WRITTEN, 0)]])[0][0]
+        return Block("maths", [source._replace(text=self.maths(formula).text)], number=tag.strip("()") or None)
 
     def heading(self, level: int, attributes: list[Any], nodes: Sequence[Node]) -> Block:
         return self.block(f"h{min(level, 6)}", self.inlines(nodes))

@@ -107,9 +107,11 @@ See Figure \@ref(fig:days), Table \@ref(tab:sums), Table \ref{sites} and Figure 
         (HEAD, "It is in @fig-far.", {"_quarto.yml": "book: {chapters: [a.qmd, b.qmd]}"}, None),
         (HEAD, "It is in @fig-far.\n\n{{< include lost.qmd >}}", {}, None),
         (HEAD, "It is in @tbl-made.\n\n```{r}\ncat('{#tbl-made}')\n```", {}, None),
+        (HEAD, "Bees hide [@lund].", {"_metadata.yml": "bibliography: more.bib"}, None),
+        (HEAD, "Bees hide [@doi:10.1234/bees].", {}, None),
         (HEAD, "Write to ida@moss.org. <!-- @lost --> `@lost`", {}, None),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_key_is_accused_only_if_it_is_surely_unset(tmp_path, head, text, files, accused):
     write_files(tmp_path, {"a.qmd": head + text, "refs.bib": BIB, **files})
