@@ -54,10 +54,16 @@ def _beside(paper: Paper, limits: Limits, whole_folder: bool) -> list[Path]:
     near = list(islice(chain(main.parent.glob("*"), main.parent.glob("*/*") if whole_folder else ()), limits.entries))
     near = [path for path in near if path.is_file() and not path.is_symlink() and not path.name.startswith(".")]
     named = [path for path in sorted(near) if is_supplement(path) and path.resolve().is_relative_to(main.parent)]
+    if not whole_folder:  # the folder may hold other people's papers, and theirs are not to be named
+        named = [path for path in named if path.stem.startswith(main.stem) or _is_bare(path)]
     sources = {path.with_suffix("") for path in near if path.suffix == ".tex"}
     others = [path for path in named if path.suffix.lower() in paper_suffixes() and path.with_suffix("") not in sources]
     included = {main, *(main.parent / passage.place.path for passage in paper.passages if passage.place.path)}
     return [path for path in (*documents(near if whole_folder else named, limits), *others) if path not in included]
+
+
+def _is_bare(path: Path) -> bool:
+    return is_supplement(Path(re.split(r"[\W_]", path.stem)[0]))
 
 
 def _is_local(paper: Paper, source: str) -> bool:

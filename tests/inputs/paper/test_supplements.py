@@ -71,7 +71,9 @@ def test_a_latex_folders_supplement_is_read_and_the_rest_is_named(tmp_path):
 
 def test_a_supplement_beside_a_given_file_is_named_until_it_is_given(tmp_path):
     write_files(tmp_path, {"main.tex": tex("We sort leaves."), "supplement.tex": tex("We dried them.")})
+    (other := tmp_path / "other_supplement.tex").write_text(tex("We dried roots."))
     assert [item.part for item in paperaudit.check(tmp_path / "main.tex").paper.unread] == ["supplement.tex"]
+    other.unlink()
     for source in (tmp_path / "main.tex", tmp_path):
         summary = paperaudit.check(source, supplements=[tmp_path / "supplement.tex"]).paper
         assert (summary.unread, [item.path for item in summary.supplements]) == ((), ["supplement.tex"])

@@ -162,8 +162,8 @@ def test_a_value_is_changed_where_it_is_written(tmp_path, name, source, quote, o
 
 
 def test_a_setting_has_a_patch_for_each_side_and_is_never_fixed_unasked(tmp_path):
-    code = "import torch\noptimizer = torch.optim.SGD(model.parameters(), lr=0.1)\n"
-    text = FRAMES["a.tex"] % "We train by SGD with a learning rate of $10^{-2}$."
+    code = "import torch\noptimizer = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)\n"
+    text = FRAMES["a.tex"] % "We train by SGD with a learning rate of $10^{-2}$ and a momentum of 0.9."
     write_files(tmp_path, {"a.tex": text, "code/train.py": code})
     asked = Request(paper=str(tmp_path / "a.tex"), code=str(tmp_path / "code"), config=load_config())
     assert fix(asked) == 0
@@ -171,8 +171,8 @@ def test_a_setting_has_a_patch_for_each_side_and_is_never_fixed_unasked(tmp_path
     (finding,) = paperaudit.check(asked.paper, asked.code).findings
     added = [re.findall(r"(?m)^\+(?!\+)(.*)", patch_for(edit, bundle).decode()) for edit in finding.edits]
     assert added == [
-        ["We train by SGD with a learning rate of $0.1$."],
-        ["optimizer = torch.optim.SGD(model.parameters(), lr=0.01)"],
+        ["We train by SGD with a learning rate of $0.1$ and a momentum of 0.9."],
+        ["optimizer = torch.optim.SGD(model.parameters(), lr=0.01, momentum=0.9)"],
     ]
     (tmp_path / "a.tex").write_text(text.replace("10^{-2}", "0.5"))
     assert patch_for(finding.edits[0], bundle) is None

@@ -12,10 +12,10 @@ from paperaudit.modules.inputs.paper.latex.project import Project
 
 COMPUTED = "⟨computed⟩"
 
-_FENCE = re.compile(r"[\s>]*(`{3,}|~{3,})\s*(?:\{([A-Za-z]\w*)(?:[ ,]+(.*))?\}\s*|[^`]*)")
+_FENCE = re.compile(r"[\s>]*+(`{3,}+|~{3,}+)\s*+(?:\{([A-Za-z]\w*)(?:[ ,]++(.*))?\}\s*|[^`]*)")
 _INLINE_CODE = re.compile(r"`(?:r|\{(?:r|python|julia|ojs)\})\s[^`]{1,3000}`")
 _INCLUDE = re.compile(
-    r"\s*(?:\{\{<\s*(include|embed)\s+[\"']?([^\"'>]+?)[\"']?(?:\s+\w+=\S+)*\s*>\}\}|\\input\{(.+)\})\s*"
+    r"\s*(?:\{\{<\s*(include|embed)\s+[\"']?([^\"'>]{1,300}?)[\"']?(?:\s+\w+=[^\s>]+){0,9}\s*>\}\}|\\input\{(.+)\})\s*"
 )
 _SHORTCODE = re.compile(r"\{\{<\s*(\w+)[^{}]*>\}\}")
 _TEXT_REFERENCE = re.compile(r"\(ref:[\w:/-]+\)")
