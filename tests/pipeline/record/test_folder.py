@@ -4,13 +4,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from audits import stored_bundle
 from builders import DATA
 from drafts import PAPER, PLANNED, Project, of_check
-from studies import cli
+from studies import cli, decide, make_study, require_sandbox
 
 import paperaudit
 from paperaudit.modules.checks.reproduction.deciding.ledger import StaleOfferError
 from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.records.paper import Unread
 from paperaudit.modules.core.records.plan import funnel
 from paperaudit.modules.pipeline import run
 from paperaudit.modules.pipeline.config import load_config
@@ -18,7 +20,10 @@ from paperaudit.modules.pipeline.record.folder import claim, current, draw, publ
 from paperaudit.modules.pipeline.request import Request
 from paperaudit.modules.rerun.deciding import gate
 from paperaudit.modules.rerun.deciding.study import Study
+from paperaudit.modules.rerun.running.executor import execute
 from paperaudit.modules.results.report.html import pages
+from paperaudit.modules.results.report.terminal import coverage
+from paperaudit.modules.results.report.wording import headline
 from paperaudit.modules.results.triage.decisions import record_verdict
 
 
@@ -33,6 +38,10 @@ def differs(project):
     project.decide()
     assert project.run()
     return project
+
+
+def full(*_, **__):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def entry_of(project):
@@ -139,14 +148,19 @@ def test_a_restored_folder_does_not_run_an_approval_again(project, tmp_path):
 def test_a_full_disk_does_not_use_an_approval_up(project, monkeypatch):
     project.audit("finds")
     project.decide()
-
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr("os.fsync", full)
         project.run()
     assert project.run()
+
+
+def test_a_disk_that_fills_while_the_code_is_copied_does_not_either(tmp_path, monkeypatch):
+    require_sandbox()
+    decide(study := make_study(tmp_path))
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("shutil.copyfile", full)
+        execute(study, "run")
+    assert execute(study, "run").state == "ran"
 
 
 def test_an_entry_passes_only_if_all_its_numbers_do(project):
@@ -208,3 +222,12 @@ def test_the_headline_says_how_complete_the_audit_is(project):
         assert "No findings" not in text
         for words in ("Unfinished audit: nothing found so far", "3 waiting", "not selected", "1 finding ignored"):
             assert words in text
+
+
+def test_a_part_that_was_not_read_is_named():
+    audit = stored_bundle().audit
+    unread = (Unread(part="rebuttal.tex", reason="nothing includes it"),)
+    partial = audit.model_copy(update={"paper": audit.paper.model_copy(update={"unread": unread})})
+    assert headline(audit) == "No findings. Checks: 1 complete."
+    assert headline(partial) == "No findings in a partial audit. Checks: 1 complete. 1 part of the paper not read."
+    assert "Not read: rebuttal.tex (nothing includes it)" in coverage(partial)

@@ -117,6 +117,7 @@ async function send(card, fields) {
   note.defaultValue = latest === typed ? saved.note : typed;
   const text = latest === typed ? saved.note : latest;
   if (note.value !== text) note.value = text;
+  one(".signed", card)?.remove();
   const state = one(".state", card);
   card.dataset.decision = state.dataset.state = state.textContent = saved.verdict;
   all("[data-verdict]", card).forEach((button) => button.setAttribute("aria-pressed", button.dataset.verdict === saved.verdict));
