@@ -21,7 +21,8 @@ PAPER = f"""# Counting tides with a small model
 
 ## Method
 
-We train with a learning rate of 0.01. We recieve the data from a gauge in the harbour. {THEOREM}
+We train with a learning rate of 0.01, a momentum of 0.85 and a weight decay of 0.003.
+We recieve the data from a gauge in the harbour. {THEOREM}
 
 ## Results
 
@@ -40,7 +41,8 @@ class Project:
         (self.code / "score.py").write_text("print('done')\n")
 
     def set_rate(self, value):
-        text = f"import torch\n\noptimizer = torch.optim.SGD(model.parameters(), lr={value})\n"
+        arguments = f"model.parameters(), lr={value}, momentum=0.85, weight_decay=0.003"
+        text = f"import torch\n\noptimizer = torch.optim.SGD({arguments})\n"
         (self.code / "train.py").write_text(text)
         (self.code / "README.md").write_text("```sh\npython train.py\n```\n")
 
