@@ -108,7 +108,8 @@ class Shell:
             self.variables[head[2]] = _counted(head[1], self._line(node))
 
     def _command(self, node: Node) -> Iterator[Invocation]:
-        env, words = self.exported, []
+        env = self.exported
+        words: list[Word] = []
         for child in node.children:
             if child.type.endswith("redirect") or child.type == "comment":
                 continue

@@ -106,8 +106,8 @@ class Experiments:
             item = reading.statement
             if reading.quantity.runs or item.term:
                 self._together[item.group or (item.passage,)].append(reading)
-                words = item.phase.union(*map(scope_words, (item.scope, *item.within)))
-                self._spoken_of |= {word: runs for word in words if (runs := self._by_word[word])}
+                spoken = item.phase.union(*map(scope_words, (item.scope, *item.within)))
+                self._spoken_of |= {word: runs for word in spoken if (runs := self._by_word[word])}
 
     def _read(self, statement: Statement, quantity: Quantity) -> Reading:
         runs = quantity.runs

@@ -106,8 +106,13 @@ class Matcher:
             another = term.whole and qualifiers - said and len(set(words(site.name)) - qualifiers) == 1
             # The rate of `Adam(...)` is not that of "SGD with a rate of".
             kind, optimiser = self._vocabulary.choice_of(site.owner) or ("", "")
-            another = another or (kind == "optimiser" and chosen and optimiser.removesuffix("W") not in chosen)
-            if qualifiers & self._vocabulary.aside_words - near or another or vague.intersection(words(site.name)):
+            rival = kind == "optimiser" and chosen and optimiser.removesuffix("W") not in chosen
+            if (
+                qualifiers & self._vocabulary.aside_words - near
+                or rival
+                or another
+                or vague.intersection(words(site.name))
+            ):
                 yield site, Tie.RELATED
             else:
                 yield site, Tie.PROVEN if qualifiers <= close else Tie.LIKELY

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 
 from paperaudit.modules.checks.code.settings.judge import Judge, Judgement
 from paperaudit.modules.checks.code.settings.options import SettingsConfig
@@ -107,12 +108,13 @@ def _row(judgement: Judgement, quote: PaperEvidence, repo: Repo) -> SettingRow:
 def _finding(faults: list[tuple[Judgement, SettingRow]], terms: Mapping[str, Term]) -> Finding:
     """One finding for all the statements that the same line contradicts."""
     (judgement, row), rows = faults[0], [row for _, row in faults]
-    origin, weight = judgement.uses[0].origin, terms.get(row.name, _UNLISTED).weight
+    origin, term = judgement.uses[0].origin, terms.get(row.name, _UNLISTED)
     stated = _listed(item.stated for item in rows)
     scope = f" for {row.scope}" if row.scope and len(rows) == 1 else ""
     how = f", from {_HOW[origin.source]}" if origin.source in _HOW else ""
     quotes = list(dict.fromkeys(item.paper for item in rows))[:_MOST_CONTEXT]
-    edits = _edits(judgement, row) if stated == row.stated else ()
+    restated = term.per_device or term.opposite or row.name == "learning rate decay"
+    edits = _edits(judgement, row) if stated == row.stated and not restated else ()
     suggestion = f"Look up which value the reported runs used, and correct the paper or {origin.path}."
     if edits:
         suggestion = (
@@ -130,8 +132,8 @@ def _finding(faults: list[tuple[Judgement, SettingRow]], terms: Mapping[str, Ter
         suggestion=suggestion,
         evidence=(*quotes, *row.code),
         edits=edits,
-        weight=weight if judgement.sure else weight - 0.1,
-        impact="results" if weight >= _BEARS_ON_RESULTS else "reimplementation",
+        weight=term.weight if judgement.sure else term.weight - 0.1,
+        impact="results" if term.weight >= _BEARS_ON_RESULTS else "reimplementation",
     )
 
 
@@ -143,5 +145,5 @@ def _edits(judgement: Judgement, row: SettingRow) -> tuple[Edit, ...]:
         return ()
     return (
         Edit(at=row.paper, old=value.text, new=row.used),
-        Edit(at=row.code[0], old=origin.written, new=f"{value.numbers[0]:.10f}".rstrip("0").rstrip(".")),
+        Edit(at=row.code[0], old=origin.written, new=f"{Decimal(str(value.numbers[0])).normalize():f}"),
     )
