@@ -17,6 +17,7 @@ _SHORTEST_TITLE = 15
 _YEARS_AHEAD = 1
 _YEAR = re.compile(r"(?<![\d–-])(?:1[5-9]|2\d)\d\d(?![\d–-])")
 _PART = re.compile(r"\b(?:vol(?:ume)?|part|chapter|ch|edition|ed|version)\b", re.IGNORECASE)
+_CODE = re.compile(r"git(?:hub|lab)\. ?com")
 # Spaces are allowed wherever a line may have been broken.
 _ARXIV = re.compile(r"arxiv(?:: ?|\.org/(?:abs|pdf)/ ?)(\d{4})\. ?([\dx]+)( \d+)?", re.IGNORECASE)
 _DOI = re.compile(r"\bdoi(?:: ?|\. ?org/ ?)(\d[^,;]{5,40})", re.IGNORECASE)
@@ -42,13 +43,13 @@ def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
 
 
 def _identity(reference: Reference) -> str | None:
-    """The title. Volumes, chapters and editions of one book are entries of their own."""
+    """The title. Volumes, chapters and editions of one book are entries of their own, and so is a paper's code."""
     title = squash(reference.title or "")
     if len(title) < _SHORTEST_TITLE or not reference.authors:
         return None
     rest = reference.text.replace(reference.title or "", "")
     part = squash(rest) if _PART.search(rest) and not re.search(r"\b(?:pp|pages)\b|\d[–-]\d", rest) else ""
-    return title + part
+    return title + part + ("code" if _CODE.search(rest) and not re.search(r"\bIn |\bpp\b|arXiv", rest) else "")
 
 
 def _same_first_author(one: Reference, other: Reference) -> bool:

@@ -18,6 +18,7 @@ from paperaudit.modules.core.records.result import Result
 _MOST_UNLINKED = 0.2
 _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
+_SUPPLEMENT = re.compile(r"\b(?:appendi[xc]|supplement(?:ary|al)?\b|App\. ?[A-Z?])", re.IGNORECASE)
 _INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
 """BibTeX cites "Anu P S" as "S et al."."""
 
@@ -40,10 +41,17 @@ def link_citations(paper: Paper, anchors: PaperAnchors) -> Result:
     ]
     findings += [
         finding("uncited_reference", "No citation of this entry was found.", "Cite it, or remove it.", quote)
-        for reference in uncited
+        for reference in (() if _has_a_part_elsewhere(paper) else uncited)
         if (quote := entry_quote(reference, anchors))
     ]
     return Result(findings=tuple(findings))
+
+
+def _has_a_part_elsewhere(paper: Paper) -> bool:
+    """An appendix that is published apart often shares the list of references."""
+    if any(section.part == "appendix" for section in paper.sections):
+        return False
+    return any(_SUPPLEMENT.search(passage.text) for passage in paper.passages if passage.kind != "reference")
 
 
 Links = tuple[dict[str, Numbered | Named], list[Reference], int]
@@ -116,8 +124,9 @@ def _author_appears(reference: Reference, body: str, initials: set[str]) -> bool
     """Generous, as an entry whose first author cannot be told is not to be accused."""
     if not is_complete(reference) or initials & set(re.findall(r"\w+", reference.authors[0])):
         return True
-    names = [*family_name(reference.authors[0]), letters_of(reference.label or "")]
-    return not any(names) or any(name in body for name in names if name)
+    last = reference.authors[0].split()[-1]  # it may be a name that is a particle in others, as "Da" is
+    names = [*family_name(reference.authors[0]), letters_of(reference.label or ""), f"{letters_of(last)}etal"]
+    return not any(names[:-1]) or any(name in body for name in names if name)
 
 
 def _body(paper: Paper) -> str:

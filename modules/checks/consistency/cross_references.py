@@ -17,6 +17,7 @@ UNMENTIONED = Rule("consistency", "unmentioned-float", "warning", 0.12)
 
 _CAPTION_WORDS = 14
 _MOST_NAMED = 8
+_TEASER_PAGES = 2
 _ELSEWHERE = re.compile(r"supplement|suppl?\.|appendi|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE)
 _CITED_BEFORE = re.compile(r"(?:\btheir|\bits|\d\]|\d{4}[a-z]?\)?|et al\.|\[\d+)[,;:]? ?\(?(?:see |in )?$")
 _CITED_AFTER = re.compile(r",? ?\(?(?:(?:of|in|from) (?:the )?(?:[\[(A-Z]|original|their|that|ref)|therein|\[\d)")
@@ -86,8 +87,15 @@ def _may_be_unread(paper: Paper, kind: str, number: str, group: Sequence[Mention
 
 def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) -> Iterator[Finding]:
     floats = [("Figure", figure) for figure in paper.figures] + [("Table", table) for table in paper.tables]
-    floats = [(kind, item) for kind, item in floats if not paper.file_of(item.passage)]
-    alone = [(kind, item) for kind, item in floats if item.number and not _is_mentioned(kind, item, found)]
+    places: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for mention in found:
+        for number in mention.possible:
+            places[mention.kind, number].add(mention.passage)
+    alone = [
+        (kind, item)
+        for kind, item in floats
+        if _needs_a_mention(paper, kind, item) and not places[kind, plain(item.number)] - {item.passage}
+    ]
     # An unresolved reference may be the very mention that is missing.
     if alone and not any("??" in passage.text or "?@" in passage.text for passage in paper.passages):
         names = ", ".join(_name(kind, item) for kind, item in alone[:_MOST_NAMED])
@@ -105,9 +113,12 @@ def _name(kind: str, item: Figure) -> str:
     return f"{series} {kind} {number}".lstrip()
 
 
-def _is_mentioned(kind: str, item: Figure, found: Sequence[Mention]) -> bool:
-    number = plain(item.number)
-    return any(m.kind == kind and number in m.possible and m.passage != item.passage for m in found)
+def _needs_a_mention(paper: Paper, kind: str, item: Figure) -> bool:
+    """A teaser on the opening pages stands by itself, and so does what follows the references."""
+    is_teaser = kind == "Figure" and item.number == "1" and (item.page or _TEASER_PAGES + 1) <= _TEASER_PAGES
+    late = paper.references and item.passage > (paper.references[0].passage or len(paper.passages)) and item.page
+    apart = paper.file_of(item.passage) or paper.part_of(paper.passages[item.passage]) == "appendix" or late
+    return bool(item.number) and not (is_teaser or apart)
 
 
 def _caption(paper: Paper, anchors: PaperAnchors, item: Figure) -> PaperEvidence:

@@ -2,31 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
+from paperaudit.modules.checks.consistency.changes import changes, described
+from paperaudit.modules.checks.consistency.sentences import Results, Sentence, quote
+from paperaudit.modules.checks.consistency.stated import Stated
+from paperaudit.modules.checks.consistency.table_gains import GAIN
 from paperaudit.modules.checks.shared.prose import Rule, around, prose
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.numbers import UNSIGNED, WHOLE, Printed
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 
-GAIN = Rule("consistency", "wrong-gain", "warning", 0.45)
-SHARE = Rule("consistency", "wrong-share", "warning", 0.4)
+SHARE = Rule("consistency", "wrong-share", "warning", 0.4, "results")
 
-_CHANGE = r"(?:(?:relative|absolute) )?(?:improvement|gain|increase|reduction|decrease|drop)"
-_GAIN = rf"(?<![\w.,±–-])(?P<gain>{UNSIGNED}) ?(?P<unit>%|percent\b|(?:percentage )?points?\b)"
-_PAIR = rf"from (?P<old>{UNSIGNED}) ?%? to (?P<new>{UNSIGNED}){WHOLE} ?%?"
-_VERSUS = rf"\((?P<new>{UNSIGNED}) ?%? (?:vs\.?|versus) (?P<old>{UNSIGNED}) ?%?\)"
-_END = r"(?=\)|[,;.](?!\d)|$)"
-_GAINS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{_GAIN} {_CHANGE}(?: (?:in|of|on|over)(?: [A-Za-z-]+){{1,4}})?,? \(?{_PAIR}{_END}",
-        rf"(?:\bby|{_CHANGE} of) {_GAIN},? \(?{_PAIR}{_END}",
-        rf"(?:\bby|{_CHANGE} of) {_GAIN} {_VERSUS}",
-        rf"{_PAIR},? \(?an? {_GAIN} {_CHANGE}{_END}",
-        rf"{_PAIR},? \(?an? {_CHANGE} of {_GAIN}{_END}",
-    )
-]
+_PAIRED = re.compile(r"(?: [\w@-]+){0,2}?,? \(?(?:to|vs\.?|versus|→|compared (?:to|with)|against|(?:up|down) from) ")
+_ANOTHER_MATTER = re.compile(r"[;:]|\b(?:and|while|whereas|but|when|as|if|despite|cost|expense|with(?! an?\b))\b")
+_A_SETTING = re.compile(
+    r"\b(?:increasing|decreasing|raising|lowering|reducing|varying|changing|going|ranging|when)\b", re.IGNORECASE
+)
+_FARTHEST = 70
 _COUNT = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})"
 _FRACTION = rf"(?<![\w.,/–-])(?P<part>{_COUNT})(?: out of | of |/)(?:the )?(?P<all>{_COUNT}){WHOLE}"
 _SHARES = [
@@ -35,35 +30,49 @@ _SHARES = [
 ]
 
 
-def wrong_gains(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    for index, text in prose(paper):
-        if "%" not in text and "point" not in text and "percent" not in text:
-            continue
-        for patterns, rule, judge in ((_GAINS, GAIN, _gain_fault), (_SHARES, SHARE, _share_fault)):
-            for match in (match for pattern in patterns for match in pattern.finditer(text)):
-                if fault := judge(match):
-                    yield rule.finding(match[0], fault, "Correct one of the numbers.", around(anchors, index, match))
-
-
-def _gain_fault(match: re.Match[str]) -> str | None:
+def wrong_gains(results: Results, anchors: PaperAnchors) -> Iterator[Finding]:
     """Authors mean many things by a gain, so it is wrong only if no reading gives it."""
-    gain, old, new = (Printed.read(match[name]) for name in ("gain", "old", "new"))
-    if min(old.low, new.low) <= 0:
-        return None
-    ends = [(a, b) for a in (old.low, old.high) for b in (new.low, new.high)]
-    best = 1 if max(old.value, new.value) <= 1 else 100
-    readings = [
-        [b - a for a, b in ends],
-        [100 * (b - a) for a, b in ends],
-        [100 * (b - a) / a for a, b in ends],
-        [100 * (b - a) / b for a, b in ends],
-        [100 * (b - a) / (best - a) for a, b in ends if a < best] or [0],  # of the error that remained
-    ]
-    if any(gain.fits(*values) or gain.fits(*(-value for value in values)) for values in readings):
-        return None
-    change = abs(new.value - old.value)
-    relative = 100 * change / old.value
-    return f"From {old.text} to {new.text} is a change of {change:.4g}, or {relative:.1f}%. The text says {gain.text}."
+    for sentence in results.sentences:
+        values = [stated.number for stated in sentence.numbers if stated.kind == "value"]
+        for gain, first, second in _with_their_pairs(sentence):
+            ratio, (old, new) = gain.kind == "ratio", (first.number, second.number)
+            readings = (change for pair in combinations(values[:8], 2) for change in changes(*pair, ratio))
+            own = list(changes(old, new, ratio))
+            if own and not any(change.gives(gain) for change in (*own, *readings)):
+                if "to" not in sentence.text[first.match.end() : second.match.start()].replace("compared to", ""):
+                    old, new = (old, new) if "→" in sentence.text else (new, old)
+                yield GAIN.finding(
+                    gain.number.text,
+                    f"From {old.text} to {new.text} is {described(old, new, ratio)}. The text says {gain.shown}.",
+                    "Correct one of the numbers.",
+                    quote(anchors, sentence, gain),
+                )
+
+
+def _with_their_pairs(sentence: Sentence) -> Iterator[tuple[Stated, Stated, Stated]]:
+    """Each gain that stands next to two values, as in "by 2% (from 70 to 72)", with nothing else between."""
+    numbers, text = sentence.numbers, sentence.text
+    for at, gain in enumerate(numbers):
+        for start in (at + 1, at - 2) if gain.kind != "value" and not gain.rough else ():
+            pair = numbers[start : start + 2] if start >= 0 else []
+            if len(pair) < 2 or any(one.kind != "value" or one.rough for one in pair):
+                continue
+            left, right = (gain, pair[0]) if start > at else (pair[1], gain)
+            between = text[left.match.end() : right.match.start()]
+            close = len(between) < _FARTHEST and not _ANOTHER_MATTER.search(between)
+            varied = _A_SETTING.search(text, max(pair[0].match.start() - 50, 0), pair[0].match.start())
+            listed = any(one.kind != "value" for one in numbers[max(at - 1, 0) : at] + numbers[at + 1 : at + 2])
+            if _PAIRED.fullmatch(text, pair[0].match.end(), pair[1].match.start()):
+                if close and not listed and not (varied and not re.search(r"\(|,", between)):
+                    yield gain, pair[0], pair[1]
+                break
+
+
+def wrong_shares(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
+    for index, text in prose(paper):
+        for match in (match for pattern in _SHARES for match in pattern.finditer(text)) if "%" in text else ():
+            if fault := _share_fault(match):
+                yield SHARE.finding(match[0], fault, "Correct one of the numbers.", around(anchors, index, match))
 
 
 def _share_fault(match: re.Match[str]) -> str | None:

@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from paperaudit.modules.checks.consistency.grid import Entry, Line, both_ways, label_of
+from paperaudit.modules.checks.consistency.entries import Entry, Line, both_ways, label_of
 from paperaudit.modules.checks.shared.prose import Rule
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.numbers import UNSIGNED, Printed
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper, Table
 
-SUMMARY = Rule("consistency", "table-arithmetic", "warning", 0.35)
+SUMMARY = Rule("consistency", "table-arithmetic", "warning", 0.35, "results")
 
 _AVERAGE = re.compile(r"\b(?:avg|ave|average|mean)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|sum)\b", re.IGNORECASE)
@@ -24,6 +24,7 @@ _SHARE = re.compile(rf"{UNSIGNED} ?\(({UNSIGNED}) ?%\)")
 _LEAST_AGREEING = 2
 _AGREEING_PER_EXCEPTION = 3
 _MOST_TERMS = 100
+_NEGLIGIBLE = 0.001
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,13 @@ class _Sum:
     def holds(self) -> bool:
         return self.stated.fits(self.value - self.slack, self.value + self.slack)
 
+    @property
+    def matters(self) -> bool:
+        return abs(self.stated.value - self.value) > _NEGLIGIBLE * abs(self.value)
+
 
 def wrong_summaries(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    for table in paper.tables:
+    for table in paper.grids:
         rows, columns = both_ways(table)
         for lines, across in ((rows, columns), (columns, rows)):
             for at, heading in enumerate(map(label_of, across)):
@@ -85,12 +90,13 @@ def _exceptions(formulas: list[list[_Sum]]) -> list[_Sum]:
     best = max(formulas, key=lambda sums: sum(item.holds for item in sums), default=[])
     wrong = [item for item in best if not item.holds]
     agreeing = len(best) - len(wrong)
-    return wrong if agreeing >= max(_LEAST_AGREEING, _AGREEING_PER_EXCEPTION * len(wrong)) else []
+    usual = agreeing >= max(_LEAST_AGREEING, _AGREEING_PER_EXCEPTION * len(wrong))
+    return [item for item in wrong if usual and item.matters]
 
 
 def _finding(table: Table, item: _Sum, anchors: PaperAnchors) -> Finding:
     name, right = label_of(item.line), item.stated.like(item.value)
-    where = f"Table {table.number}, {name}" if name else f"Table {table.number}"
+    where = ", ".join(filter(None, (f"Table {table.number}" if table.number else "In the table", name)))
     return SUMMARY.finding(
         item.stated.text,
         f"{where}: {item.meaning} {right}, but the table gives {item.stated.text}. Most others follow this formula.",

@@ -1,128 +1,195 @@
-"""Numbers that the text copies from a table, and the values that a table marks as best."""
+"""Values that the text takes from a table, but that the table does not have.
+
+A number that is in no table is usually another result. It is reported only when several independent things tie it to
+one cell: the sentence names its row and its column, cites its table, or quotes its neighbours.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
 
-from paperaudit.modules.checks.consistency.grid import Entry, Line, both_ways, label_of, rows_of
-from paperaudit.modules.checks.shared.mentions import mentions, plain
-from paperaudit.modules.checks.shared.prose import Rule, around
+from paperaudit.modules.checks.consistency.lines import Grid, Line, View
+from paperaudit.modules.checks.consistency.sentences import Results, Sentence, quote, with_sides
+from paperaudit.modules.checks.consistency.stated import Stated
+from paperaudit.modules.checks.shared.cells import ResultCell
+from paperaudit.modules.checks.shared.metrics import metrics_in
+from paperaudit.modules.checks.shared.prose import Rule
 from paperaudit.modules.core.anchors.paper import PaperAnchors
-from paperaudit.modules.core.numbers import Printed
 from paperaudit.modules.core.records.finding import Finding
-from paperaudit.modules.core.records.paper import Paper, Table
 
-MISCOPIED = Rule("consistency", "text-against-table", "warning", 0.45)
-BOLD = Rule("consistency", "bold-not-best", "warning", 0.35)
+MISCOPIED = Rule("consistency", "text-against-table", "warning", 0.5, "results")
 
-_DECIMAL = re.compile(r"(?<![\w.,])\d{1,6}\.\d{1,6}(?![.,]?\d)")
-_DERIVED = re.compile(
-    r"\b(?:average[sd]?|mean|median|about|around|roughly|approximately|nearly|almost|over|above|below|under|than"
-    r"|least|most|without|while|whereas|if|when)\b|[~∼≈<>≤≥]",
-    re.IGNORECASE,
+_TIES_NEEDED = 5
+_NEAR, _FARTHEST = 0.07, 0.3
+_LONGEST_LINE = 60
+_MOST_ALIKE = 4
+_COMPARES = re.compile(
+    r"\b(?:vs|versus|than|from|compar\w+|baselines?|previous|prior|other|while|whereas|but|against|over|second|next)\b"
 )
-_OTHER_USE_OF_BOLD = re.compile(
-    r"significan|within|second|\bours?\b|default|selected|top.(?:two|three|\d)", re.IGNORECASE
-)
-_LEAST_DIGITS = 3
-_NEAR = 0.05
-_LEAST_RIVALS = 3
-_AGREEING_PER_EXCEPTION = 2
+_AVERAGED = re.compile(r"\b(?:averag\w+|avg|mean|median|overall|across)\b", re.IGNORECASE)
 
 
-def miscopied_numbers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    """A sentence cites a table, names a row, and gives a number that is close to that row's but in no table."""
-    tables = {plain(table.number): table for table in paper.tables}
-    shown = " ".join(passage.text for passage in paper.passages if passage.kind in ("row", "other"))
-    tabulated = [float(text) for text in set(_DECIMAL.findall(shown))]
-    for index, passage in enumerate(paper.passages):
-        numbers = list(_DECIMAL.finditer(passage.text)) if passage.kind == "sentence" else []
-        cited = list(mentions(index, passage.text)) if numbers else []
-        if len(cited) != 1 or cited[0].kind != "Table" or not (table := tables.get(cited[0].certain[0])):
-            continue
-        named = [row for row in rows_of(table) if _names(passage.text, label_of(row))]
-        for match in numbers:
-            stated = Printed.read(match[0])
-            if _DERIVED.search(passage.text, 0, match.start()) or not (entry := _near(stated, named)):
+class _Target(NamedTuple):
+    ties: int
+    distance: float
+    cell: ResultCell
+    view: View
+    scale: float
+
+
+def miscopied_numbers(results: Results, anchors: PaperAnchors) -> Iterator[Finding]:
+    for sentence in results.sentences:
+        strays = []
+        for stated in sentence.numbers:
+            if stated.kind != "value" or stated.rough or len(stated.number.text.lstrip("0.").replace(".", "")) < 2:
                 continue
-            if not any(stated.fits(value * scale) for value in tabulated for scale in (1, 100, 0.01)):
-                yield MISCOPIED.finding(
-                    stated.text,
-                    f"The text gives {stated.text} and cites Table {table.number}, which has no such value. "
-                    f"The row that it names has {entry.text}.",
-                    "Make the text and the table agree, or say how the number was obtained.",
-                    around(anchors, index, match),
-                    anchors.cite(entry.passage),
-                )
+            views = sentence.about(stated)
+            targets = [target for view in views.values() for target in _targets(results, sentence, stated, view)]
+            target = max(targets, key=lambda target: (target.ties, -target.distance), default=None)
+            if target and not _has_a_source(results, sentence, stated, target, views):
+                strays.append((target.ties, stated, target))
+        strays.sort(key=lambda stray: -stray[0])
+        # Several numbers that fit nothing are more likely from an experiment that the tables do not show.
+        if strays and all(ties <= strays[0][0] - 2 for ties, _, _ in strays[1:]):
+            ties, stated, target = strays[0]
+            if ties - _doubts(results, sentence, stated, target) >= _TIES_NEEDED:
+                yield _finding(sentence, stated, target, anchors)
 
 
-def _names(sentence: str, label: str) -> bool:
-    name = re.sub(r" ?[(\[].*", "", label)
-    return len(name) > 1 and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", sentence, re.IGNORECASE))
-
-
-def _near(stated: Printed, rows: Sequence[Line]) -> Entry | None:
-    if len(stated.text.replace(".", "").lstrip("0")) < _LEAST_DIGITS:
-        return None
-    close = [
-        (distance, entry)
-        for row in rows
-        for entry in row
-        if entry.number and entry.number.decimals == stated.decimals
-        if (distance := abs(abs(entry.number.value) - stated.value)) <= _NEAR * stated.value
-    ]
-    return min(close, key=lambda pair: pair[0])[1] if close else None
-
-
-def misplaced_bold(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    for table in paper.tables:
-        if _OTHER_USE_OF_BOLD.search(table.caption):
-            continue
-        rows, columns = both_ways(table)
-        # Values are compared along whichever direction explains more of the bold print.
-        contests = max((_contests(columns), _contests(rows)), key=lambda lines: sum(map(_is_extreme, lines)))
-        sound = [line for line in contests if _is_extreme(line)]
-        chosen = {row[0].passage for row in rows if row and _is_highlighted(row)}
-        odd = [line for line in contests if not _is_extreme(line) and line[_bold_at(line)[0]].passage not in chosen]
-        if odd and len(sound) >= _AGREEING_PER_EXCEPTION * len(odd):
-            yield from filter(None, (_beaten(table, line, sound, anchors) for line in odd))
-
-
-def _values(line: Line) -> dict[int, float]:
-    return {at: entry.number.value for at, entry in enumerate(line) if entry.number}
-
-
-def _bold_at(line: Line) -> list[int]:
-    return [at for at, entry in enumerate(line) if entry.number and entry.bold]
-
-
-def _contests(lines: Sequence[Line]) -> list[Line]:
-    """Lines with one winner. Several bold values mean groups or ties, which cannot be told apart."""
-    return [line for line in lines if len(_values(line)) >= _LEAST_RIVALS and len(_bold_at(line)) == 1]
-
-
-def _is_highlighted(row: Line) -> bool:
-    """A row that is bold throughout is the one that the authors chose, and may lose in a column."""
-    return all(entry.bold for entry in row if entry.number)
-
-
-def _is_extreme(line: Line) -> bool:
-    values = _values(line)
-    return values[_bold_at(line)[0]] in (min(values.values()), max(values.values()))
-
-
-def _beaten(table: Table, line: Line, sound: Sequence[Line], anchors: PaperAnchors) -> Finding | None:
-    """Neither the greatest nor the least, so it is not the best whichever way the metric runs."""
-    bold = _bold_at(line)[0]
-    # A row that no sound line has a number for, such as an upper bound, may be out of the contest.
-    values = {at: value for at, value in _values(line).items() if all(at in _values(other) for other in sound)}
-    if bold not in values or values[bold] in (min(values.values()), max(values.values())):
-        return None
-    low, high = line[min(values, key=values.__getitem__)], line[max(values, key=values.__getitem__)]
-    name = f" for {label}" if (label := label_of(line)) else ""
-    return BOLD.finding(
-        line[bold].text,
-        f"Table {table.number} sets {line[bold].text} in bold{name}, where the values run from {low.text} to "
-        f"{high.text}. Elsewhere in the table bold marks the best.",
-        "Set the best value in bold, or say in the caption what bold means.",
-        *map(anchors.cite, dict.fromkeys((line[bold].passage, high.passage))),
+def _doubts(results: Results, sentence: Sentence, stated: Stated, target: _Target) -> int:
+    cell, number = target.cell, stated.number
+    repeated = results.in_prose[number.value] > 1 and number.digits > 2
+    averaged = _AVERAGED.search(sentence.text) and not _AVERAGED.search(" ".join((*cell.headings, cell.table.caption)))
+    found_elsewhere = sentence.hits[stated] and target.ties < _TIES_NEEDED + 1
+    unplaced = sum(
+        other is not stated
+        and (other.kind, other.unit) == (stated.kind, stated.unit)
+        and other.number.decimals == number.decimals
+        and not hits
+        for other, hits in sentence.hits.items()
     )
+    return (
+        sentence.elsewhere
+        + min(unplaced, 2)
+        + sum(map(bool, (repeated, averaged, found_elsewhere, not number.decimals)))
+    )
+
+
+def _targets(results: Results, sentence: Sentence, stated: Stated, view: View) -> Iterator[_Target]:
+    """The cells that the number may have been meant to repeat."""
+    quoted = {
+        cell
+        for other, hits in sentence.hits.items()
+        if other is not stated
+        and other.kind == "value"
+        and other.number.decimals
+        and other.number.value != stated.number.value
+        for cell, grid in hits
+        if grid is view.grid
+        and _is_in_view(view, cell)
+        and min(map(view.naming, grid.place[cell])) + (other.number.digits > 2) >= 0
+    }
+    beside = {
+        line: None
+        for cell in sorted(quoted, key=lambda cell: (cell.row, cell.column))
+        for line in view.grid.place[cell]
+    }
+    rows, columns = view.named
+    cells = [row.cells[column] for row in rows for column in columns if column in row.cells]
+    for line in (*rows, *columns, *beside):
+        cells += line.cells.values() if len(line.cells) <= _LONGEST_LINE else ()
+    tied = {cell: _ties(sentence, view, cell, beside) for cell in cells if cell not in quoted and sentence.allows(cell)}
+    rivals = Counter(tied.values())
+    for cell, ties in tied.items():
+        size = abs(cell.number.value)
+        scale = 100 if size <= 1 < stated.number.value else 0.01 if stated.number.value <= 1 < size else 1
+        distance = abs(size * scale - stated.number.value) / max(size * scale, 1e-12)
+        exactness = stated.number.slack / (cell.number.slack * scale)
+        if ties and distance <= _FARTHEST and exactness > 0.9:
+            vague = sum(count for other, count in rivals.items() if other >= ties) > _MOST_ALIKE
+            is_share = size * scale > 50 or 0.5 < size * scale <= 1
+            far = (distance > _NEAR and is_share) + (distance > 2 * _NEAR)
+            same_print = exactness < 1.1 and stated.number.decimals > 0
+            # An abstract or a conclusion repeats what the body has quoted.
+            quoted_again = sentence.abstract and cell.number.digits > 2 and results.in_prose[round(size * scale, 9)] > 0
+            yield _Target(ties + quoted_again + same_print - vague - far, distance, cell, view, scale)
+
+
+def _ties(sentence: Sentence, view: View, cell: ResultCell, beside: Collection[Line]) -> int:
+    """None count unless the sentence says whose result it is. `beside` are the lines of the cells that it quotes."""
+    lines = view.grid.place[cell]
+    naming = {line: max(view.naming(line), 2 if line in beside else -1) for line in lines}
+    own = any(line in view.grid.own for line in lines)
+    if own and sentence.abstract:
+        naming |= {line: max(naming[line], 1) for line in lines if line in view.grid.own}
+    if min(naming.values()) < 0 or max(naming[line] for line in lines if line.axis in view.grid.method_axes) < 1:
+        return 0
+    # A summary cites no table, but what it gives is the paper's best result.
+    pointer = max(view.cited, own and (cell.bold or sentence.summary), bool(beside))
+    measured = cell.metric in sentence.metrics and not any(metrics_in(text) for text in cell.headings)
+    return sum(naming.values()) + pointer + measured - sentence.doubts_metric(cell)
+
+
+def _is_in_view(view: View, cell: ResultCell) -> bool:
+    return bool(view.cited) or any(line in view.touched for line in view.grid.place[cell]) or cell.number.digits > 3
+
+
+def _has_a_source(
+    results: Results, sentence: Sentence, stated: Stated, target: _Target, views: dict[Grid, View]
+) -> bool:
+    """Whether any reading gives the number: another cell, a figure, or a mean or difference of what is named."""
+    number = stated.number
+    if number.digits > 2 and any(round(number.value * scale, 9) in results.unplaced for scale in (1, 100, 0.01)):
+        return True
+    aimed = target.view.grid.place[target.cell]
+    exact = sum(map(target.view.naming, aimed)) >= 3 and target.ties > _TIES_NEEDED and not sentence.elsewhere
+    for cell, grid in sentence.hits[stated]:
+        view = views.get(grid) or View(grid)
+        naming = [view.naming(line) for line in grid.place[cell]]
+        if grid is not target.view.grid and number.digits > 3:
+            return True
+        if not exact:
+            if _is_in_view(view, cell) and (sentence.allows(cell) or cell.number.text == number.text):
+                return True
+        elif sentence.allows(cell) and (view.cited or max(naming) > 0):
+            # In a comparison, a value of the named column may be that of a rival that is not named.
+            rival = _COMPARES.search(sentence.text) and any(
+                view.naming(line) > 0 for line in grid.place[cell] if line.axis not in grid.method_axes[:1]
+            )
+            if rival or (min(naming) >= 0 and sum(naming) + view.cited >= min(target.ties - 4, 3)):
+                return True
+    derived = _derived(sentence, stated, target)
+    return any(number.fits(value - target.cell.number.slack * target.scale, value) for value in derived)
+
+
+def _derived(sentence: Sentence, stated: Stated, target: _Target) -> Iterator[float]:
+    others = [other.number.value for other in sentence.numbers if other is not stated]
+    for first, second in combinations(others[:8], 2):
+        yield from (abs(first - second), first + second)
+    lines = target.view.grid.place[target.cell]
+    yield 100 - abs(target.cell.number.value) * target.scale
+    has_mean = any(map(_AVERAGED.search, target.cell.headings))
+    for line in lines if _AVERAGED.search(sentence.text) and not has_mean else ():
+        alike = [cell for cell in line.cells.values() if cell.metric == target.cell.metric]
+        headings = {cell: target.view.grid.place[cell][1 - line.axis].headings for cell in alike}
+        for part in (slice(0), slice(1), slice(-1, None)):
+            same = [cell.number.value for cell in alike if headings[cell][part] == headings[target.cell][part]]
+            yield fmean(same) * target.scale
+
+
+def _finding(sentence: Sentence, stated: Stated, target: _Target, anchors: PaperAnchors) -> Finding:
+    cell, grid = target.cell, target.view.grid
+    right = stated.number.like(abs(cell.number.value) * target.scale)
+    where = ", ".join(filter(None, (line.name for line in grid.place[cell])))
+    finding = MISCOPIED.finding(
+        stated.number.text,
+        f"The text gives {stated.shown}, but {grid.name} has {cell.number.text} for {where}.",
+        "Make the text and the table agree, or say how the number was obtained.",
+        quote(anchors, sentence, stated),
+        anchors.cite(cell.passage),
+    )
+    in_table = cell.number.like(stated.number.value / target.scale)
+    return with_sides(finding, (stated.number.text, right), (cell.number.text, in_table))

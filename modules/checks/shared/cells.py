@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from paperaudit.modules.checks.shared.metrics import Direction, direction_of, metrics_in, said_direction, unit_in
 from paperaudit.modules.core.numbers import NUMBER, UNSIGNED, Printed, find_numbers
@@ -57,6 +58,17 @@ class ResultCell:
 
 def is_ours(heading: str) -> bool:
     return bool(_OURS.search(heading))
+
+
+def value_in(text: str) -> Printed | None:
+    """The one value that a cell holds, if it does."""
+    match = _VALUE.fullmatch(text.strip())
+    return _number(match) if match else None
+
+
+def _number(match: re.Match[str]) -> Printed:
+    scaled = find_numbers(match["number"] + match["power"]) if match["power"] else []
+    return scaled[0] if scaled else Printed.read(match["number"])
 
 
 def result_cells(paper: Paper) -> list[ResultCell]:
@@ -138,25 +150,27 @@ def _column_headings(heads: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
     return [tuple(dict.fromkeys(row[x] for row in heads if x < len(row) and row[x])) for x in range(width)]
 
 
+@lru_cache(maxsize=64)
+def _captioned(caption: str) -> frozenset[str]:
+    """After its first sentence a caption often speaks of time or of parameters in passing."""
+    first = re.split(r"(?<=[a-z)]{2})\. ", caption[8:])[0]
+    return metrics_in(first) or metrics_in(caption) - {"time", "memory", "parameters", "loss", "error"}
+
+
 def _cell(
     table: Table, y: int, x: int, match: re.Match[str], row: tuple[str, ...], column: tuple[str, ...], block: int
 ) -> ResultCell:
-    number = Printed.read(match["number"])
-    if match["power"]:
-        number = next(iter(find_numbers(match["number"] + match["power"])), number)
     sources = (*reversed(column), *reversed(row), table.caption)
-    metrics = next(filter(None, map(metrics_in, sources)), frozenset())
+    metrics = next(filter(None, map(metrics_in, sources[:-1])), None) or _captioned(table.caption)
     metric = min(metrics) if len(metrics) == 1 else None
     said = next(filter(None, map(said_direction, sources[:-1])), frozenset())
-    if not said and not any(map(metrics_in, sources[:-1])):
-        said = said_direction(table.caption)
-    directions = said or {direction_of(name) for name in metrics}
+    directions = said or {direction_of(name) for name in metrics} or said_direction(table.caption)
     return ResultCell(
         table=table,
         row=y,
         column=x,
         text=match[0],
-        number=number,
+        number=_number(match),
         spread=Printed.read(match["spread"]) if match["spread"] else None,
         bold=table.rows[y].cells[x].bold,
         row_headings=row,

@@ -11,7 +11,7 @@ _RANGE = r" ?(?:--|[–—−-]) ?| to | through "
 _JOIN = rf"(?:{_RANGE}|,? (?:and|&|or|vs\.?) |, ?|/)"
 _WORD = r"(?i:fig(?:ure)?s?|tab(?:le)?s?|tbl|eq(?:uation|n)?s?)"
 _MENTION = re.compile(
-    rf"(?<![A-Za-z])(?P<word>{_WORD})\.?[\s~]?"
+    rf"(?<![A-Za-z])(?P<word>{_WORD})(?:[.:]?[\s~]{{0,2}}|-)"
     rf"(?P<items>{_ITEM}(?:(?:(?:{_RANGE})(?P=word)\.? ?|{_JOIN}){_ITEM}){{0,20}})"
 )
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")

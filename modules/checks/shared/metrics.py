@@ -8,11 +8,11 @@ Direction = Literal["higher", "lower"]
 
 _HIGHER = {
     "accuracy": r"acc(?:urac(?:y|ies)|s)?|top-?[15](?! err)",
-    "auc": r"(?:roc[- ]?)?aucs?|auroc|auc[- ]roc",
-    "auprc": r"auprc?|pr[- ]?auc",
+    "auc": r"(?:roc[- ]?)?aucs?(?![- _]pr)|au[-_ ]?roc|auc[- ]roc|roc",
+    "auprc": r"au[-_ ]?prc?|pr[- ]?auc|auc[- _]pr",
     "ap": r"(?-i:m?AP)(?:_?\d+)?|average precision",
     "f1": r"f[-_ ]?1|f[- ](?:score|measure)",
-    "precision": r"precision|(?-i:P)@\d+",
+    "precision": r"precision|(?-i:P)@\w+",
     "recall": r"recall|(?-i:R)@\d+|hits?@\d+|sensitivity",
     "specificity": r"specificity",
     "iou": r"m?iou|jaccard",
@@ -34,7 +34,7 @@ _LOWER = {
     "fpr": r"fpr(?:@?95)?",
     "bpd": r"bp[dc]|bits[ /](?:per )?dim\w*",
     "distance": r"hausdorff|hd(?:95)?|assd|chamfer",
-    "time": r"(?:run[- ]?)?time(?![- ](?:series|steps?))|latency",
+    "time": r"(?:run[- ]?)?time(?![- ](?:series|steps?))|latency|seconds",
     "memory": r"memory",
     "flops": r"[gmt]?flops|[gm]?macs",
     "parameters": r"params?",

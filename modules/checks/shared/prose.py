@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.evidence import PaperEvidence
-from paperaudit.modules.core.records.finding import Finding, Severity
+from paperaudit.modules.core.records.finding import Finding, Impact, Severity
 from paperaudit.modules.core.records.paper import Paper
 
 _PROSE = ("title", "heading", "sentence", "caption", "footnote")
@@ -41,6 +41,7 @@ class Rule:
     name: str
     severity: Severity
     weight: float
+    impact: Impact = "presentation"
 
     def finding(self, subject: str, observation: str, suggestion: str, *evidence: PaperEvidence) -> Finding:
         return Finding(
@@ -53,6 +54,7 @@ class Rule:
             suggestion=suggestion,
             evidence=evidence,
             weight=self.weight,
+            impact=self.impact,
         )
 
     def listing(self, subject: str, observation: str, suggestion: str, *places: PaperEvidence) -> Finding:

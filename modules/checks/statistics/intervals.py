@@ -9,7 +9,7 @@ from paperaudit.modules.core.numbers import NUMBER, WHOLE, Printed
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 
-OUTSIDE = Rule("statistics", "outside-interval", "warning", 0.5)
+OUTSIDE = Rule("statistics", "outside-interval", "warning", 0.5, "results")
 
 _LEVEL = r"(?:9\d(?:\.\d)?|80) ?% ?(?:CI|CrI|HDI|(?:confidence|credible) interval(?: [\[(]CI[\])])?)"
 _BOUNDS = rf"(?P<low>{NUMBER}) ?%?(?:[,;] ?| to | ?[–-] ?)(?P<high>{NUMBER}){WHOLE}(?! ?[×x·] ?10|[eE][-−+]?\d)"

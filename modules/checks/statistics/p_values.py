@@ -11,7 +11,7 @@ from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.core.records.result import Result
 
-P_VALUE = Rule("statistics", "p-value", "warning", 0.35)
+P_VALUE = Rule("statistics", "p-value", "warning", 0.35, "results")
 DECISIVE = replace(P_VALUE, severity="error", weight=0.7)
 
 _ONE_SIDED = re.compile(r"\b(?:one|1|single)[- ]?(?:sided|tailed)|\bdirectional (?:test|hypothes)", re.IGNORECASE)
@@ -53,6 +53,8 @@ def _agrees_one_sided(test: ReportedTest) -> bool:
 
 
 def _excused(test: ReportedTest, one_sided: bool, corrected: bool) -> bool:
+    if test.claimed[1] < 0:
+        return False
     raised = test.claimed[0] > test.implied[1]  # a correction only ever raises p
     return (
         (one_sided and _agrees_one_sided(test)) or (corrected and raised) or bool(_OTHER_NULL.search(test.match.string))
@@ -70,7 +72,9 @@ def _finding(test: ReportedTest, quote: PaperEvidence) -> Finding:
     suggestion = "Check the statistic, its degrees of freedom and p against the output of the analysis."
     if flips:
         observation += " That is on the other side of 0.05."
+    if impossible := test.claimed[1] < 0:
+        observation += " No p is negative."
     if unstated := _agrees_one_sided(test):
         suggestion = "If the test was one-sided, which would fit, say so. Otherwise correct p."
-    rule = DECISIVE if flips and not unstated else P_VALUE
+    rule = DECISIVE if impossible or (flips and not unstated) else P_VALUE
     return rule.finding(test.statistic.text, observation, suggestion, quote)

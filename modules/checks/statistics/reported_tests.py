@@ -10,8 +10,9 @@ from paperaudit.modules.core.numbers import NUMBER, UNSIGNED, WHOLE, Printed
 _DF = r"\d{1,9}(?:\.\d{1,6})?"
 _SIZE = rf", ?[Nn] ?= ?{UNSIGNED} ?"
 _TESTS = (
-    rf"(?P<t>t) ?_?[(\[] ?(?:df ?= ?)?(?P<t_df>{UNSIGNED}) ?[)\]]|(?P<t_sub>t)_(?P<t_sub_df>\d{{2,9}})",
+    rf"(?P<t>t) ?_?[(\[] ?(?:df ?= ?)?(?P<t_df>{UNSIGNED}) ?[)\]]|(?P<t_sub>t)[_~](?P<t_sub_df>\d{{1,9}}(?:\.\d+)?)~?",
     rf"(?P<F>F) ?_?[(\[] ?(?P<F_df>{_DF}) ?, ?(?P<F_df2>{UNSIGNED}) ?[)\]]",
+    rf"(?P<F_sub>F)[_~](?P<F_sub_df>{_DF}), ?(?P<F_sub_df2>{UNSIGNED})~?",
     rf"(?P<r>r) ?[(\[] ?(?P<r_df>{UNSIGNED}) ?[)\]]",
     r"(?P<z>[zZ])",
     # PDFs often lose the chi, but a bracket with N in it is unmistakable.
@@ -23,13 +24,15 @@ _TESTS = (
 _EFFECT = rf"(?:[,;] ?(?:(?:Cohen['’]s )?d|g|MSE|SE|(?:partial )?η[\w^²]{{0,6}}) ?= ?{NUMBER}){{0,2}}"
 _POWER = r"(?:[eE]| ?[×x·*] ?10 ?\^?\(?)[-−–](?P<power>\d{1,3})\)?"
 _P = (
-    rf"[pP](?:[- ]value)? ?(?P<p_sign>[<>=≤≥]) ?(?:(?P<p>{UNSIGNED})(?:{_POWER})?|10\^\(?[-−–](?P<ten>\d{{1,3}})\)?)"
+    rf"[pP](?:[- ]value)? ?(?P<p_sign>[<>=≤≥]) ?(?:(?P<p>[-−–]?{UNSIGNED})(?:{_POWER})?"
+    r"|10\^\(?[-−–](?P<ten>\d{1,3})\)?)"
     rf"{WHOLE}(?! ?[×x·*^/%] ?\d|%|[eE][-−–]|[-−–]\d)|(?P<ns>n\.?s\b)"
 )
 _RESULT = re.compile(
     rf"(?<![\w^])(?:{'|'.join(_TESTS)}) ?(?P<sign>[<>=]) ?(?P<value>[-−–+]? ?{UNSIGNED}){_EFFECT} ?[,;] ?(?:{_P})"
 )
 _HAS_P = re.compile(r"[,;] ?(?:[pP](?:[- ]value)? ?[<>=≤≥]|n\.?s\b)")
+_FEWEST_SUBSCRIPT_DF = 4
 ALPHA = 0.05
 
 
@@ -58,10 +61,12 @@ class ReportedTest:
 
 def reported_tests(text: str) -> Iterator[ReportedTest]:
     for match in _RESULT.finditer(text) if _HAS_P.search(text) else ():
-        name = next(name for name in ("t", "t_sub", "F", "r", "z", "chi") if match[name] is not None)
+        name = next(name for name in ("t", "t_sub", "F", "F_sub", "r", "z", "chi") if match[name] is not None)
         groups = match.groupdict()
         df = tuple(Printed.read(given).value for key in ("df", "df2") if (given := groups.get(f"{name}_{key}")))
         statistic = Printed.read(match["value"])
+        if name == "t_sub" and df[0] < _FEWEST_SUBSCRIPT_DF:
+            continue  # t_1 and t_2 are times
         # "t < -2" bounds the size from below and "t < 2" from above, so neither is read with a minus.
         if all(df) and (match["sign"] == "=" or statistic.value > 0) and (name != "r" or abs(statistic.value) <= 1):
             yield ReportedTest(match, name.removesuffix("_sub"), df, statistic, *_claimed(match))
@@ -72,6 +77,8 @@ def _claimed(match: re.Match[str]) -> tuple[tuple[float, float], bool | None]:
         return (ALPHA, 1), False
     printed, scale = Printed.read(match["p"] or "1"), 10.0 ** -int(match["power"] or match["ten"] or 0)
     value = printed.value * scale
+    if value < 0:
+        return (value, value), None
     if match["p_sign"] in "<≤":
         return (0, value or printed.high), True if value <= ALPHA else None
     if match["p_sign"] in ">≥":

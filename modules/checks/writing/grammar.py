@@ -1,9 +1,11 @@
 """The few mistakes of grammar that a pattern can be sure of."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted, prose
+from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted
+from paperaudit.modules.checks.writing.samples import own_prose
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.finding import Edit, Finding
 from paperaudit.modules.core.records.paper import Paper
@@ -23,9 +25,12 @@ _VOWEL_SOUND = r"(?!eu|ew|on[ce]|oui|a[nr]d\b|are\b|also\b|at\b|as\b|i[fnst]\b|o
 _CONSONANT_SOUND = r"(?:[bcdgjkpqtvwyz]|[flmnrs][aeiouy]|s[chmpt][aeiou]|str|f[lr][aeiou])"
 _ARTICLE = re.compile(rf"(?<=[a-z,] )(?:a (?={_VOWEL_SOUND})|an (?={_CONSONANT_SOUND}))([a-z]{{4,}})(?= [a-z]|[.,])")
 _AFTER_ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?) (?=([a-z]{4,})\b)")
-_NAMES_A_SYMBOL = re.compile(
-    r"\b(?:action|agent|arm|constant|parameter|variable|vector|value|point|node|panel|path|each|every|all|any) $"
+_A_AS_SYMBOL = re.compile(r"(?<![\w'’])a(?: ?[=∈∼<>≤≥_^′]|, ?[b-z]\))|\([b-z], ?a\)|[=∈|] ?a\b")
+_LEADS_TO_AN_ARTICLE = re.compile(
+    r"(?:\b(?:is|as|be|in|on|of|to|for|by|at|with|from|into|via|has|have|not|such|than|also|use|run)|[a-z]{2}(?:ed|ing|s)|,)"
+    r" $"
 )
+_NO_NOUN_FOLLOWS = re.compile(r"[.,]| (?:to|from|in|on|by|with|and|or|the|an?|is|are)\b")
 _MODAL = re.compile(
     r"(?<=[a-z] )(?<!how )(?<!why )(?<!when )(?<!what )(?<!nor )(?<!extent )(?<!free )(?<!the )"
     r"(?:can|cannot|could|may|must|should|would|will) (?!\w*eed\b|\w*mbed\b|shred\b)([a-z]{2,}ed)"
@@ -34,11 +39,12 @@ _MODAL = re.compile(
 
 
 def ungrammatical(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
-    passages = list(prose(paper))
-    following = [word for _, text in passages for word in _AFTER_ARTICLE.findall(text)]
+    passages = list(own_prose(paper))
+    following = Counter(word for _, text in passages for word in _AFTER_ARTICLE.findall(text))
+    has_symbol = any(_A_AS_SYMBOL.search(passage.text) for passage in paper.passages)
     whole = " ".join(text for _, text in passages).lower().replace("-", " ")
     for index, text in passages:
-        slips = (*_doubled(text, whole), *_articles(text, following), *_modals(text))
+        slips = (*_doubled(text, whole), *_articles(text, whole, following, has_symbol), *_modals(text))
         for rule, match, observation, suggestion, right in slips:
             if not is_quoted(match):
                 quote = around(anchors, index, match)
@@ -60,10 +66,16 @@ def _doubled(text: str, whole: str) -> Iterator[Slip]:
             yield DOUBLED, match, f"“{match[1]}” is doubled.", "Delete one.", match[1]
 
 
-def _articles(text: str, following: list[str]) -> Iterator[Slip]:
-    """The letter "a" may be a symbol, so the word must follow an article somewhere else too."""
+def _articles(text: str, whole: str, following: Counter[str], has_symbol: bool) -> Iterator[Slip]:
+    """The letter "a" may be a symbol. So no noun may precede it, and the next word must follow articles elsewhere."""
     for match in _ARTICLE.finditer(text):
-        if following.count(match[1]) > 1 and not _NAMES_A_SYMBOL.search(text, 0, match.start()):
+        before = text[: match.start()].split()[-1].lower()
+        is_noun = re.search(rf"\b(?:the|an?|each|every|all|any) {re.escape(before)} ", whole)
+        leads = not is_noun or _LEADS_TO_AN_ARTICLE.search(text, 0, match.start()) or f" {before} the " in whole
+        is_symbol = match[0].startswith("a ") and (
+            not leads or re.search(r"[^siu]s$", match[1]) or (has_symbol and _NO_NOUN_FOLLOWS.match(text, match.end()))
+        )
+        if following[match[1]] > 1 and not is_symbol:
             right = f"{'an' if match[0].startswith('a ') else 'a'} {match[1]}"
             yield GRAMMAR, match, f"“{match[0]}” has the wrong article.", f"Write “{right}”.", right
 

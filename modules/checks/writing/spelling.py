@@ -7,8 +7,12 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from paperaudit.modules.checks.shared.capping import MOST_LISTED
-from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted, prose
+from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted
+from paperaudit.modules.checks.writing.samples import own_prose
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.evidence import PaperEvidence
 from paperaudit.modules.core.records.finding import Edit, Finding
@@ -36,13 +40,15 @@ _VARIANT_LETTERS = re.compile(r"(?<=o)u|(?<=l)l|[ao](?=e)|(?<=g)e|(?<=s)s|(?<=t)
 
 def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     uses: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
-    for index, text in prose(paper):
+    for index, text in own_prose(paper):
         for match in () if _is_foreign(text) else _WORD.finditer(text):
             uses[match[0].lower()].append((index, match))
     counts = Counter({word: len(places) for word, places in uses.items()})
     listed = _listed(counts)
     for word, rights in (_near_misses(counts) | listed).items():
         used = [right for right in rights if counts[right]]
+        if own := _own_terms(word, counts, max((counts[right] for right in rights), default=0)):
+            used, rights = own, own + rights
         # A word that the authors keep using is their term.
         if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue
@@ -59,12 +65,21 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
 
 def _closer(word: str, right: str) -> list[str]:
     """A real word that is nearer than the listed one: "alloud" may be "aloud" as well as "allowed"."""
-    from rapidfuzz import distance, process
 
-    reach = distance.OSA.distance(word, right) - 1
+    reach = OSA.distance(word, right) - 1
     real = re.findall(rf"[> ]({word[0]}[a-z]+)", _dictionary()) if reach > 0 else []
-    nearest = process.extractOne(word, real, scorer=distance.OSA.distance, score_cutoff=max(reach, 0))
+    nearest = process.extractOne(word, real, scorer=OSA.distance, score_cutoff=max(reach, 0))
     return [nearest[0]] if nearest else []
+
+
+def _own_terms(word: str, counts: Counter[str], rival: int) -> list[str]:
+    """The paper's commonest word that is one slip away, if it is commoner than the list's correction."""
+    near = [
+        term
+        for term, count in counts.items()
+        if count > max(rival, 1) and OSA.distance(word, term, score_cutoff=1) == 1
+    ]
+    return [max(near, key=counts.__getitem__)] if near and len(word) >= _SHORTEST_TERM else []
 
 
 def _edit(at: PaperEvidence, wrong: str, right: str) -> Edit:
@@ -109,7 +124,7 @@ def _near_misses(words: Counter[str]) -> dict[str, list[str]]:
     found = {}
     for word in (word for word, count in words.items() if count == 1 and len(word) >= _SHORTEST_TERM):
         term = spoilt.get(word) or next((short for short in _shortened(word) if short in terms), None)
-        if term and not re.search(rf"[> ]{word[:-2]}", _dictionary()):  # a correction is a real word, in any form
+        if term and not any(mark + word[:-2] in _dictionary() for mark in "> "):  # a correction is a real word
             found[word] = [term]
     return found
 

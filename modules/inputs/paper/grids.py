@@ -29,6 +29,10 @@ def spanned(slots: Sequence[Sequence[Slot]]) -> list[tuple[Cell, ...]]:
     return grid
 
 
+def text_in(slot: Slot) -> str:
+    return slot.text if isinstance(slot, Cell) else ""
+
+
 def row_text(cells: Iterable[Cell]) -> str:
     """An empty cell keeps its place, as in "Forest | | 71.5"."""
     return " ".join(" | ".join(cell.text for cell in cells).split())

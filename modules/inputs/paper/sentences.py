@@ -12,6 +12,7 @@ _INITIAL = re.compile(r"(?:^|[\s(.-])[A-Z]\Z")
 _LETTERED = re.compile(r"(?i:appendix|table|figure|section|panel|model|study|group|phase|part) [A-Z]\Z")
 _OPENER = re.compile(r"\s+(?:We|The|This|These|In|It|For|As|Our|If|To|Then|Thus|However|Here|Let|When|Since|Each)\b")
 _CAPTION_LABEL = re.compile(r"(?i:figure|fig\.|table) [A-Z.\d]+")
+_FLOAT_WORD = re.compile(r"\b(?:Figure|Table|Equation|Section|Algorithm)s?\Z")
 _LOOK_BACK = 16
 
 
@@ -42,6 +43,8 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     ):
         return False
     if _CAPTION_LABEL.fullmatch(text, 0, stop.start()):
+        return False
+    if following.isdigit() and _FLOAT_WORD.search(before):
         return False
     if _BEFORE_BRACKET_OR_NUMBER.search(before):
         return following.isupper()

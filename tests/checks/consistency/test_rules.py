@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from paperaudit.modules.checks import consistency, statistics, writing
 from paperaudit.modules.checks.shared.mentions import mentions
-from paperaudit.modules.core.records.paper import Cell, Equation, Figure, Passage, Row, Table
+from paperaudit.modules.core.records.paper import Cell, Equation, Figure, Passage, Row, Section, Table
 
 SCORES = [
     "Method | North | South | East | Avg.",
@@ -169,3 +169,15 @@ def test_any_text_gives_only_quotes_that_are_in_it(text, cells):
     whole = " ".join(" ".join(passage.text for passage in paper.passages).split())
     found = [one for check in (writing, consistency, statistics) for one in check.rules(make_context(paper)).findings]
     assert all(item.quote in whole for one in found for item in one.evidence)
+
+
+def test_a_full_stop_after_the_word_still_makes_a_reference():
+    assert findings(with_figures("12", "See Figure. 1 and Figure-2.")) == ()
+
+
+def test_nobody_is_asked_to_mention_the_floats_of_an_appendix():
+    paper = with_figures("12", "See Figure 1.")
+    passages = tuple(passage.model_copy(update={"section": 0}) for passage in paper.passages)
+    for part, count in (("body", 1), ("appendix", 0)):
+        placed = paper.model_copy(update={"passages": passages, "sections": (Section(title="More", part=part),)})
+        assert len(findings(placed)) == count

@@ -90,3 +90,9 @@ def test_a_faithful_result_is_read_and_passes_however_it_is_rounded(size, df, gr
 @given(st.floats(0, 1.5), st.integers(2, 500))
 def test_a_small_statistic_called_significant_is_an_error(size, df):
     assert severities(f"t({df}) = {size:.2f}, p < .01") == ["error"]
+
+
+def test_subscripts_and_a_negative_p():
+    assert severities("t~42~ = 1.15, p = .01", "F_(1,42) = 2.10, p = .02", "F~1,42~ = 2.10, p = .02") == ["error"] * 3
+    assert severities("By permutation, t(86) = -2.41, p = -.02") == ["error"]
+    assert severities("At t_2 = 1.15, p = .01") == []

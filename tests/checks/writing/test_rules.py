@@ -123,3 +123,23 @@ def test_the_corrected_sample_passes_every_screening_rule(file):
     assert [
         one for check in (writing, consistency, statistics, citations) for one in check.rules(context).findings
     ] == []
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["The model wrote “It is done.", "I recieved the the letter.”"],
+        ["Model output: I recieved the the letter."],
+        ["The model gave this answer:", "I recieved the the letter."],
+        ["The slope a increases with the tide, and the increases are slow."],
+        ["We let a = 1 and go on with a equal to two, as the equal weights show."],
+    ],
+)
+def test_printed_outputs_and_symbols_are_not_the_authors_slips(sentences):
+    assert findings(*sentences) == ()
+
+
+def test_the_papers_own_term_is_the_better_correction():
+    (finding,) = findings("We study pretraining.", "Our pretraining is short.", "Longer pretaining helps.")
+    assert finding.suggestion == "Write “pretraining”."
+    assert not any(edit.new == "pertaining" for edit in finding.edits)

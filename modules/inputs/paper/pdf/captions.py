@@ -78,6 +78,7 @@ def _end(lines: list[Line], start: int, rules: list[Box], layout: Layout, *, alo
         ):
             break
         resized = abs(line.size - before.size) > 0.06 * before.size and not line.text.isupper()
+        resized = resized and not (line.share("math") > 0.2 and line.gap < 0.6 and before.text[-1] != ".")
         ruled = any(
             before.base + 1 < rule[1] < line.base - 0.6 * line.size and shared_width(rule, line.box) > 0.9 * line.width
             for rule in rules

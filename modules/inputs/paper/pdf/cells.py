@@ -2,17 +2,27 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from paperaudit.modules.core.records.base import Box
 from paperaudit.modules.core.records.paper import Cell
-from paperaudit.modules.inputs.paper.grids import BLANK, Slot, spanned
+from paperaudit.modules.inputs.paper.grids import BLANK, Slot, spanned, text_in
 from paperaudit.modules.inputs.paper.pdf.boxes import union
 from paperaudit.modules.inputs.paper.pdf.lines import Line, line_of
 from paperaudit.modules.inputs.paper.pdf.sheets import Run
-from paperaudit.modules.inputs.paper.pdf.spans import VALUE, Span, heading_spans, is_ruled, reach_down, rules_between
+from paperaudit.modules.inputs.paper.pdf.spans import (
+    VALUE,
+    Span,
+    heading_spans,
+    is_ruled,
+    reach_down,
+    repeated_spans,
+    rules_between,
+    settle_labels,
+)
 
 _CELL_GAP = 0.62
 _NUMBER = re.compile(r"[-−+]?\.?\d")
@@ -35,10 +45,20 @@ def grid(lines: list[Line], rules: list[Box]) -> list[GridRow]:
     if stub := _stub(slots):
         head = next(at for at, row in enumerate(slots) if any(map(_is_value, row[stub:])))
         for at in range(min(head, _MOST_HEAD_ROWS)):
-            if len(rows[at]) < max(map(len, rows[at + 1 : head + 1])) and (at + 1 < head or at == 0):
-                slots[at] = _spanning(rows[at], heading_spans(rows[at], columns, stub, under[at]), len(columns))
-        reach_down(slots[head:], ruled[head:], stub)
-    kept = [at for at, row in enumerate(slots) if any(isinstance(slot, Cell) and slot.text for slot in row)]
+            spans = repeated_spans(rows[at], rows[at + 1], columns) or heading_spans(rows[at], columns, stub, under[at])
+            tiled = sum(len(span) for span in spans if span.stop > stub) >= len(columns) - stub and len(spans) > 1
+            fuller = [row for row in rows[at + 1 : head + (at == 0)] if len(row) > len(rows[at])]
+            apart = _aligned(rows[at], columns, _words)
+            if at + 1 == head and all(map(text_in, apart[stub:])):
+                slots[at] = apart
+            elif fuller or (tiled and all(len(span) > 1 for span in spans if span.stop > stub)):
+                slots[at] = _spanning(rows[at], spans, len(columns))
+        head -= head > 1 and not any(text_in(slot) for slot in slots[head - 1][stub:]) and ruled[head - 1]
+        for x in range(max(stub - 1, 1)):
+            crossed = [False, *(is_ruled(found, columns[x]) for found in under)]
+            reach_down(slots[head:], crossed[head:], x, stub)
+        settle_labels(slots, [row[0] for row in rows], ruled, stub)
+    kept = [at for at, row in enumerate(slots) if any(map(text_in, row))]
     return [
         GridRow(cells, union(cell.box for cell in rows[at]), any(ruled[before + 1 : at + 1]))
         for cells, (before, at) in zip(spanned([slots[at] for at in kept]), pairwise([0, *kept]), strict=True)
@@ -117,15 +137,20 @@ def _shared(column: Span, cell: Line) -> float:
     return min(column[1], cell.right) - max(column[0], cell.left)
 
 
-def _aligned(row: list[Line], columns: list[Span]) -> list[Slot]:
+def _aligned(row: list[Line], columns: list[Span], apart: Callable[[Line], list[Line]] | None = None) -> list[Slot]:
     placed: list[list[Line]] = [[] for _ in columns]
     for cell in row:
         shares = [_shared(column, cell) for column in columns]
         touched = [at for at, share in enumerate(shares) if share > 0] or [shares.index(max(shares))]
-        crowded = _numbers(cell) if len(touched) > 1 else []
+        crowded = (apart or _numbers)(cell) if len(touched) > 1 else []
         for at, part in zip(touched, crowded if len(crowded) == len(touched) else [cell], strict=False):
             placed[at].append(part)
     return [_cell(parts) if parts else BLANK for parts in placed]
+
+
+def _words(cell: Line) -> list[Line]:
+    """In a tight table no more than a space parts one heading from the next."""
+    return [replace(cell, text=word) for word in cell.text.split()]
 
 
 def _numbers(cell: Line) -> list[Line]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from paperaudit.modules.core.records.base import Box
@@ -70,11 +71,17 @@ class FloatFinder:
     def _rows(self, lines: Iterable[Line], caption: Box) -> list[Line]:
         rows: list[Line] = []
         reached = caption
-        for line in lines:
-            if line in self._taken or -shared_height(line.box, reached) > (
-                2.6 * self._layout.leading if rows else _REACH
-            ):
+        for line, following in pairwise([*lines, None]):
+            if line is None or line in self._taken:
                 break
+            if self._is_far(line, rows, reached):
+                # The label of a block of rows is drawn with its first row, but set half-way down.
+                if not (rows and following and line.gap < _CELL_GAP < following.gap):
+                    break
+                if self._is_far(following, rows, reached) or line in self._text:
+                    break
+                rows.append(line)
+                continue
             ends = line in self._text or self._is_past_the_end(line, rows, reached)
             if ends and not self._is_ruled_in(line):
                 break
@@ -83,6 +90,9 @@ class FloatFinder:
         while rows and rows[-1].gap < _CELL_GAP and not self._is_ruled_in(rows[-1]):
             rows.pop()
         return rows if len(rows) > 1 else []
+
+    def _is_far(self, line: Line, rows: list[Line], reached: Box) -> bool:
+        return -shared_height(line.box, reached) > (2.6 * self._layout.leading if rows else _REACH)
 
     def _rules_across(self, line: Line) -> list[Box]:
         least = min(0.9 * line.width, 40)

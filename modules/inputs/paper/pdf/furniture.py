@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
+from paperaudit.modules.inputs.paper.pdf.cells import split_cells
 from paperaudit.modules.inputs.paper.pdf.lines import Line
 from paperaudit.modules.inputs.paper.pdf.sheets import Run, Sheet
 
 _FEWEST_LINE_NUMBERS = 6
 _EDGE = 0.14
+_MOST_PARTS = 3
+"""Left, centre and right. More are the heading of a table that recurs at the top of its pages."""
 _PAGE_NUMBER = re.compile(r"(?i:page )?[-–— ]*\d{1,5}[-–— ]*(?:(?:of|/) ?\d+)?")
 
 
@@ -52,6 +55,7 @@ def without_running_heads(pages: list[list[Line]], sheets: list[Sheet]) -> list[
         for line in lines
         if len({other.page for other in lines if abs(other.base - line.base) < 3}) >= often
         and not re.match(r"(?i:table|fig)", line.text)
+        and len(split_cells(line)) <= _MOST_PARTS
     }
     for lines in filter(None, outer):
         dropped.update(line for line in (lines[0], lines[-1]) if _PAGE_NUMBER.fullmatch(line.text))

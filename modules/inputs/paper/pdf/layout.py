@@ -9,6 +9,7 @@ from paperaudit.modules.inputs.paper.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _PROSE_GAP = 1.6
+_WIDEST_SPACE = 0.9
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ def running_text(lines: list[Line], layout: Layout) -> set[Line]:
     for before, line in zip([None, *lines], lines, strict=False):
         if not layout.is_body_size(line) or line.gap >= _PROSE_GAP:
             continue
+        left, right = layout.column(line) if line.gap > _WIDEST_SPACE else (line.left, line.right)
+        if min(line.left - left, right - line.right) > line.size:
+            continue  # the heading of a table: only justification stretches a space so far
         aligned = before is not None and line.follows(before, 1.25 * layout.leading) and line.left < before.left + 2
         if layout.is_full(line) or (aligned and before in found):
             found.add(line)

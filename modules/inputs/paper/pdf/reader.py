@@ -1,11 +1,13 @@
 """A PDF as a `Paper`."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import digest
-from paperaudit.modules.core.records.paper import Page, Paper, Passage, Place
+from paperaudit.modules.core.records.paper import Page, Paper, Passage, Place, Table, Unread
 from paperaudit.modules.core.text import MB
 from paperaudit.modules.inputs.paper.builder import identifiers_in
 from paperaudit.modules.inputs.paper.headings import assign_parts
@@ -18,6 +20,9 @@ from paperaudit.modules.inputs.paper.pdf.sheets import Sheet, read_sheet
 from paperaudit.modules.inputs.paper.pdf.structure import assemble
 
 _TAIL = 4_096
+_TURNED_CAPTION = re.compile(r"\b((?:Table|TABLE|Figure) [A-Z]?\.?[\dIVX]+) ?[:.]")
+_TURNED_VALUE = re.compile(r"\d\.\d+")
+_FEWEST_VALUES = 6
 
 
 def read_pdf(path: Path, limits: Limits) -> Paper:
@@ -54,6 +59,7 @@ def read_pdf(path: Path, limits: Limits) -> Paper:
         pages=tuple(formats),
         hidden=tuple(passage for sheet in sheets for passage in _hidden(sheet)),
         identifiers=tuple(dict.fromkeys(identifiers_in(" ".join(run.text for sheet in sheets for run in sheet.runs)))),
+        unread=tuple(part for sheet in sheets for part in _sideways(sheet, assembly.tables)),
         links=tuple(dict.fromkeys(links)),
     )
 
@@ -63,6 +69,16 @@ def printed_lines(sheets: list[Sheet]) -> list[list[Line]]:
     drop_line_numbers(sheets)
     pages = [join_lines(fold_fractions(sheet.runs, sheet.rules), sheet.number) for sheet in sheets]
     return without_running_heads([[line for line in lines if line.text] for lines in pages], sheets)
+
+
+def _sideways(sheet: Sheet, tables: list[Table]) -> Iterator[Unread]:
+    """What is turned on a page of upright text shows by its turned caption, or by a caption without rows."""
+    text = " ".join(" ".join(sheet.turned).split())
+    names = _TURNED_CAPTION.findall(text)
+    if len(_TURNED_VALUE.findall(text)) >= _FEWEST_VALUES:
+        names += [f"Table {table.number}" for table in tables if table.page == sheet.number and not table.rows]
+    for name in dict.fromkeys(names):
+        yield Unread(part=f"{name} on page {sheet.number}", reason="it is printed sideways", inside=True)
 
 
 def _hidden(sheet: Sheet) -> list[Passage]:

@@ -61,6 +61,8 @@ class Sheet:
     runs: list[Run] = field(default_factory=list)
     sideways: Counter[int] = field(default_factory=Counter)
     """How many characters each turn, in degrees, would set upright. Labels of axes and stamps are left unread."""
+    turned: list[str] = field(default_factory=list)
+    """The text that is left unread, piece by piece."""
     turn: int = 0
     """By how much the page was turned to be read."""
     hidden: list[Run] = field(default_factory=list)
@@ -104,7 +106,9 @@ def _read(page: pymupdf.Page, number: int) -> Sheet:
             if line["dir"][0] < 0.99:
                 turn = round(-math.degrees(math.atan2(line["dir"][1], line["dir"][0]))) % 360
                 if turn % 90 == 0:
-                    sheet.sideways[turn] += sum(len(span["text"]) for span in line["spans"])
+                    text = "".join(span["text"] for span in line["spans"])
+                    sheet.sideways[turn] += len(text)
+                    sheet.turned.append(text)
                 continue
             for span in line["spans"]:
                 text = span["text"]

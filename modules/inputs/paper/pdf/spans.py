@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from paperaudit.modules.core.records.base import Box
 from paperaudit.modules.core.records.paper import Cell
-from paperaudit.modules.inputs.paper.grids import BLANK, Slot
+from paperaudit.modules.inputs.paper.grids import BLANK, Slot, text_in
 from paperaudit.modules.inputs.paper.pdf.lines import Line
 
 Span = tuple[float, float]
 VALUE = re.compile(r"[-−–+(]? ?\.?\d[\d.,]*(?![\d.,]*-?[A-Za-df-z]{2})")
 _LEAST_RULED = 0.55
+_HALF_A_LINE = 0.85
 
 
 def rules_between(above: float, below: Line, rules: Sequence[Box], extent: Span) -> list[Span]:
@@ -27,7 +28,7 @@ def rules_between(above: float, below: Line, rules: Sequence[Box], extent: Span)
 
 
 def is_ruled(rules: Sequence[Span], extent: Span) -> bool:
-    length = sum(min(right, extent[1]) - max(left, extent[0]) for left, right in rules)
+    length = sum(max(min(right, extent[1]) - max(left, extent[0]), 0) for left, right in rules)
     return length > _LEAST_RULED * (extent[1] - extent[0])
 
 
@@ -45,6 +46,19 @@ def heading_spans(row: Sequence[Line], columns: Sequence[Span], stub: int, under
             own = _underlined(cell, row, columns, free, under) or _centred(cell, columns, free, own)
         spans.append(own)
     return spans
+
+
+def repeated_spans(row: Sequence[Line], below: Sequence[Line], columns: Sequence[Span]) -> list[range]:
+    """Where the headings below repeat, as in "Dev Test Dev Test", each of this row stands over one round."""
+    texts = [cell.text for cell in below]
+    for own in (row, row[1:]):
+        for period in range(2, len(texts) // len(own) + 1) if len(own) > 1 else ():
+            first = len(columns) - period * len(own)
+            if first >= len(row) - len(own) and texts[-period * len(own) :] == texts[-period:] * len(own):
+                spans = [range(start, start + period) for start in range(first, len(columns), period)]
+                if all(set(_touched(cell, columns)) & set(span) for cell, span in zip(own, spans, strict=True)):
+                    return [range(1)] * (len(row) - len(own)) + spans
+    return []
 
 
 def _middle(left: float, right: float) -> float:
@@ -81,30 +95,50 @@ def _centred(cell: Line, columns: Sequence[Span], free: range, own: range) -> ra
     return max(fitting, key=len, default=own)
 
 
-def reach_down(slots: list[list[Slot]], ruled: Sequence[bool], stub: int) -> None:
+def reach_down(slots: list[list[Slot]], ruled: Sequence[bool], x: int, stub: int) -> None:
     """A label that is alone in its column between two rules is that of all the rows there, wherever it is set."""
     edges = [0, *(at for at, is_set in enumerate(ruled) if is_set and at), len(slots)]
     for block in (slots[start:stop] for start, stop in pairwise(edges)):
-        filled = [row for row in block if any(_text(slot) for slot in row[stub:])]
-        for x in range(max(stub - 1, 1) if len(filled) > 1 else 0):
-            labelled = [at for at, row in enumerate(block) if _text(row[x])]
-            if not labelled or any(isinstance(row[x], str) for row in block) or not _is_one_label(block, labelled, x):
-                continue
-            parts = [slot for at in labelled if isinstance(slot := block[at][x], Cell)]
-            if not re.search(r"[^\W\d_]" if x else r"\w", parts[0].text):
-                continue  # a tick or a value belongs to its own row
+        filled = [row for row in block if any(map(text_in, row[stub:]))]
+        labelled = [at for at, row in enumerate(block) if text_in(row[x])]
+        if len(filled) < 2 or not labelled or not _is_one_label(block, labelled, x):
+            continue
+        parts = [slot for at in labelled if isinstance(slot := block[at][x], Cell)]
+        if re.search(r"[^\W\d_]" if x else r"\w", parts[0].text):  # a tick or a value belongs to its own row
             for row in block:
                 row[x] = "above" if any(row is other for other in filled) else BLANK
-            filled[0][x] = Cell(text=" ".join(part.text for part in parts), bold=parts[0].bold)
+            filled[0][x] = _joined(parts)
+
+
+def settle_labels(slots: list[list[Slot]], lines: Sequence[Line], ruled: Sequence[bool], stub: int) -> None:
+    """A label that is set half a line off belongs to the rows that it overlaps. `lines` has one of each row."""
+    for y, row in enumerate(slots):
+        if any(map(text_in, row[stub:])):
+            continue
+        beside = [
+            slots[other]
+            for other in (y - 1, y + 1)
+            if 0 <= other < len(slots) and any(map(text_in, slots[other][stub:]))
+            if abs(lines[other].base - lines[y].base) < _HALF_A_LINE * lines[y].size
+        ]
+        if len(beside) == 1 and ruled[y + (y + 1 < len(slots) and beside[0] is slots[y + 1])]:
+            continue
+        for x, label in enumerate(row[:stub] if beside else ()):
+            if isinstance(label, Cell) and label.text and isinstance(own := beside[0][x], Cell):
+                below = y + 1 < len(slots) and beside[0] is slots[y + 1]
+                beside[0][x], row[x] = _joined([label, own] if below else [own, label]), BLANK
+                if len(beside) > 1 and not text_in(beside[1][x]):
+                    beside[1][x] = "above"
+
+
+def _joined(parts: Sequence[Cell]) -> Cell:
+    parts = [part for part in parts if part.text]
+    return Cell(text=" ".join(part.text for part in parts), bold=parts[0].bold)
 
 
 def _is_one_label(block: Sequence[Sequence[Slot]], labelled: Sequence[int], x: int) -> bool:
     """One line, or several in the middle of the block. A line above all the rows is a subheading."""
     if len(labelled) == 1:
-        return labelled[0] > 0 or any(_text(slot) for slot in block[0][x + 1 :])
+        return labelled[0] > 0 or any(text_in(slot) for slot in block[0][x + 1 :])
     before, after = labelled[0], len(block) - 1 - labelled[-1]
     return len(labelled) <= 3 and labelled[-1] - before <= len(labelled) and before == after > 0
-
-
-def _text(slot: Slot) -> str:
-    return slot.text if isinstance(slot, Cell) else ""

@@ -104,3 +104,24 @@ def test_short_indented_lines_continue_their_reference(tmp_path):
         sheets.put(LEFT + 15, sheets.y, "Coastal Research, 18(3), 91-93. Ocean Press" + ", Venice" * (year % 4))
         sheets.skip(12)
     assert [reference.year for reference in sheets.read(tmp_path).references] == list(range(2001, 2007))
+
+
+def test_a_sideways_table_on_an_upright_page_is_named_as_unread(tmp_path):
+    sheets = Sheets().prose(12)
+    for at, text in enumerate(["Table 2: Heights.", "North 1.5 2.5", "South 3.5 4.5"]):
+        sheets.put(100 + 14 * at, 600, text, rotate=90)
+    paper = sheets.read(tmp_path)
+    assert [part.part for part in paper.unread] == ["Table 2 on page 1"]
+    assert not paper.is_whole
+
+
+def test_a_tight_heading_does_not_end_its_table(tmp_path):
+    sheets = Sheets().prose().skip().line("Table 1: Heights.").skip(8)
+    x = 110
+    for word in ["Station", "Spring height", "Neap height", "Winter surge", "Summer surge", "Yearly mean"]:
+        x = sheets.put(x, sheets.y, word) + 11
+    for row in ("North", "South"):
+        sheets.skip(12)
+        for at, text in enumerate([row, "1.5", "2.5", "3.5", "4.5", "5.5"]):
+            sheets.put(110 + 60 * at, sheets.y, text)
+    assert len(sheets.skip(30).prose().read(tmp_path).tables[0].rows) == 3

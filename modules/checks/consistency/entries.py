@@ -1,20 +1,16 @@
-"""A table as lines of numbers, read by row or by column."""
+"""The printed rows and columns of a table, gaps included, which sums run along."""
 
-import re
 from dataclasses import dataclass
 
-from paperaudit.modules.core.numbers import NUMBER, Printed
+from paperaudit.modules.checks.shared.cells import value_in
+from paperaudit.modules.core.numbers import Printed
 from paperaudit.modules.core.records.paper import Table
-
-# One value, perhaps with a unit, a spread, a bracketed rank or a footnote mark.
-_VALUE = re.compile(rf"({NUMBER}) ?%?(?: ?(?:_?\(?±|\+/-) ?[\d.]+%?\)?| ?\([^()]*\))?[ ^*†‡]*")
 
 
 @dataclass(frozen=True)
 class Entry:
     text: str
     number: Printed | None
-    bold: bool
     passage: int
 
 
@@ -24,7 +20,7 @@ Line = tuple[Entry, ...]
 def rows_of(table: Table) -> list[Line]:
     width = max((len(row.cells) for row in table.rows), default=0)
     return [
-        tuple(Entry(cell.text.strip(), _number(cell.text), cell.bold, row.passage) for cell in row.cells)
+        tuple(Entry(cell.text.strip(), value_in(cell.text), row.passage) for cell in row.cells)
         for row in table.rows
         if len(row.cells) == width
     ]
@@ -44,8 +40,3 @@ def label_of(line: Line) -> str:
             break
         words.append(entry.text)
     return " ".join(filter(None, words))
-
-
-def _number(text: str) -> Printed | None:
-    match = _VALUE.fullmatch(text.strip())
-    return Printed.read(match[1]) if match else None
