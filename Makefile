@@ -30,3 +30,4 @@ lint: install
 bench: install
 	$(BIN)/python benchmarks/check.py "$(PAIRS)"
 	$(BIN)/python benchmarks/conference.py "$(PAIRS)"
+	$(BIN)/python benchmarks/desk.py

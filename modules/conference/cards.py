@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from textwrap import dedent
 from typing import Any, get_args
 
 from paperaudit.modules.conference.gates import experiment_of
@@ -56,7 +57,7 @@ def row_of(paper: Listed, outcome: Outcome, audit: Audit, judged: list[tuple[str
         resolved=tuple(item.observation for item in changes.fixed) if changes else (),
         unchecked=tuple(item.observation for item in changes.unchecked) if changes else (),
         waiting=sum(item.waits for item in experiments),
-        verdicts=tuple(item.standing for item, entry in zip(experiments, audit.plan, strict=True) if entry.outcome),
+        verdicts=tuple(item.standing for item in experiments if item.ran),
         has_code=audit.code is not None,
         code_url=audit.code and audit.code.url,
         commit=audit.code and audit.code.commit,
@@ -82,7 +83,8 @@ def card_of(finding: Finding) -> dict[str, Any]:
         {
             "kind": item.kind,
             "place": wording.one_line(wording.place(item)) + " (context)" * bool(getattr(item, "role", None)),
-            "quote": wording.visible(wording.quote(item)),
+            "quote": wording.visible(dedent(wording.quote(item))),
+            "region": (item.page, item.bbox) if item.kind == "region" else None,
         }
         for item in finding.evidence
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from paperaudit.modules.conference.changes import head_of
-from paperaudit.modules.conference.links import links_in, own_link, repository_url
+from paperaudit.modules.conference.links import links_in, other_repository, own_link, repository_url
 from paperaudit.modules.conference.records import Entry
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.config.root import Config
@@ -79,9 +79,11 @@ def _read(source: str, revision: str | None, paper: Paper, config: Config, exact
         return Code(read_repo(source, config.limits, revision), source, head, note)
     except (DeadLinkError, NoCodeError) as error:
         rule = "dead-link" if isinstance(error, DeadLinkError) else "empty-repository"
-        name = public_form(source) if is_web_address(source) else "The submitted code"
+        name = public_form(source) if is_web_address(source) else "What was submitted as code"
         if not exact and rule == "dead-link":
             return Code(None, source, head, f"{name} was not found, but the printed address may have been misread.")
+        if isinstance(error, NoCodeError) and (elsewhere := other_repository(error.readme, source)):
+            return Code(None, source, head, f"{name} holds no code itself, and its README points to {elsewhere}.")
         return Code(None, source, head, f"{name} {_FAULTS[rule][0]}.", _finding(rule, name, paper))
     except (InputError, UnavailableError) as error:
         return Code(note=str(error), failed=True)
@@ -105,4 +107,5 @@ def _finding(rule: str, name: str, paper: Paper) -> Finding | None:
         suggestion=_FAULTS[rule][1],
         evidence=tuple(evidence),
         weight=0.7,
+        impact="reimplementation",
     )

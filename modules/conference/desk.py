@@ -1,10 +1,10 @@
 """The chair's desk: one queue over all papers, and their reports. It can read and decide, and nothing else."""
 
+import base64
+import gzip
 import json
-import logging
 import threading
 from collections.abc import Callable
-from contextlib import closing
 from functools import lru_cache, partial
 from http import HTTPStatus
 from pathlib import Path
@@ -14,24 +14,21 @@ from pydantic import Field, ValidationError
 
 from paperaudit.modules.conference.cards import shown_of, state_of, verdict_of
 from paperaudit.modules.conference.catalogue import PAGE, Catalogue, Query
+from paperaudit.modules.conference.drawer import Drawer
 from paperaudit.modules.conference.gates import read_gates
 from paperaudit.modules.conference.layout import INDEX, Layout
 from paperaudit.modules.conference.page import content_of, desk_page
 from paperaudit.modules.conference.roll import read_roll
 from paperaudit.modules.conference.tally import Results
-from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.errors import InputError
-from paperaudit.modules.core.isolation import Child
 from paperaudit.modules.core.records.base import Record
+from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.server import running_api
 from paperaudit.modules.results.report.loopback import HTML, JSON, TEXT, Reply
 from paperaudit.modules.results.triage.decisions import Verdict, record_note, record_verdict
 
 UNNAMED = "an unnamed reviewer"
 _REPORTS_KEPT = 100
-_QUIET_SECONDS = 1
-_LONGEST_DRAWING_SECONDS = 3_600
-_log = logging.getLogger(__name__)
 
 
 class _Post(Record):
@@ -51,17 +48,28 @@ class _Papers(Record):
     papers: frozenset[str] = Field(max_length=200)
 
 
+class _Place(Record):
+    paper: str
+    page: int
+
+
 class Desk:
     """`contest` takes a paper's folder, a finding's id and a reason."""
 
     def __init__(self, layout: Layout, contest: Callable[[Path, str, str], object] | None = None, by: str = "") -> None:
         self._layout, self._catalogue, self._contest = layout, Catalogue(layout), contest
         self._name, self._by = read_roll(layout).name, by
-        self._deciding, self._drawer = threading.Lock(), _Drawer(layout)
+        self._deciding, self._drawer = threading.Lock(), Drawer(layout)
         self._viewer = lru_cache(_REPORTS_KEPT)(self._open_report)
 
     def answer(self, name: str, body: bytes | None) -> Reply:
-        actions = {"queue": self._queue, "content": self._content, "states": self._states, "decide": self._decide}
+        actions = {
+            "queue": self._queue,
+            "content": self._content,
+            "states": self._states,
+            "decide": self._decide,
+            "sheet": self._sheet,
+        }
         try:
             if name.startswith("papers/"):
                 return self._report(name.removeprefix("papers/"), body)
@@ -98,6 +106,23 @@ class Desk:
             if audit
         }
 
+    def _sheet(self, body: bytes) -> dict[str, Any]:
+        """A page's picture, for a finding about a figure or the layout."""
+        from paperaudit.modules.results.report.html.sheets import kept_sheets
+
+        place = _Place.model_validate_json(body)
+        if self._catalogue.audit(place.paper):
+            folder = self._layout.audit(place.paper)
+            for sheet in kept_sheets(_current(folder).paper, folder):
+                if sheet.number == place.page:
+                    picture = base64.b64encode(gzip.decompress(sheet.picture)).decode()
+                    return {
+                        "width": sheet.width,
+                        "height": sheet.height,
+                        "href": f"data:{sheet.media_type};base64,{picture}",
+                    }
+        raise InputError("There is no picture of this page.")
+
     def _decide(self, body: bytes) -> dict[str, Any]:
         """A verdict that would replace one which its giver has not seen is not saved."""
         post = _Post.model_validate_json(body)
@@ -123,12 +148,11 @@ class Desk:
         return self._viewer(paper)(rest, body)
 
     def _open_report(self, paper: str) -> Callable[[str, bytes | None], Reply]:
-        from paperaudit.modules.pipeline.record.folder import current
         from paperaudit.modules.results.report.viewer import Viewer
 
         folder = self._layout.audit(paper)
         contest = partial(self._ask_again, folder) if self._contest else None
-        return Viewer(folder, current, lambda _: self._drawer.ask(), contest, UNNAMED, ("back", "name")).answer
+        return Viewer(folder, _current, lambda _: self._drawer.ask(), contest, UNNAMED, ("back", "name")).answer
 
     def _ask_again(self, folder: Path, finding: str, reason: str) -> None:
         assert self._contest
@@ -136,52 +160,7 @@ class Desk:
         self._drawer.ask()
 
 
-class _Drawer:
-    """Draws the views in a child process, so that no decision waits for them."""
+def _current(folder: Path) -> Bundle:
+    from paperaudit.modules.pipeline.record.folder import current
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout, self._lock = layout, threading.Lock()
-        self._due, self._ending = threading.Event(), threading.Event()
-        self._thread: threading.Thread | None = None
-        self._behind = False
-
-    def start(self) -> None:
-        """A desk that was killed may have left the views behind."""
-        with self._lock:
-            if self._thread is None:
-                self._behind = self._behind or bool(Catalogue(self._layout).undrawn())
-                self._thread = threading.Thread(target=self._loop, daemon=True)
-                self._thread.start()
-                self._due.set()
-
-    def ask(self) -> None:
-        self._behind = True
-        self.start()
-        self._due.set()
-
-    def finish(self) -> None:
-        self._ending.set()
-        self._due.set()
-        if self._thread:
-            self._thread.join()
-
-    def _loop(self) -> None:
-        with closing(Child(Limits().memory_mb, _LONGEST_DRAWING_SECONDS, "the limit")) as child:
-            while self._behind or not self._ending.is_set():
-                self._due.wait()
-                self._ending.wait(_QUIET_SECONDS)
-                self._due.clear()
-                if self._behind:
-                    self._behind = False
-                    try:
-                        child.call(_draw, self._layout)
-                    except (InputError, OSError) as error:
-                        _log.warning("The decisions are saved, but the index was not written: %s", error)
-                if self._ending.is_set():
-                    self._due.set()
-
-
-def _draw(layout: Layout) -> None:
-    from paperaudit.modules.conference.views import draw_conference
-
-    draw_conference(layout)
+    return current(folder)

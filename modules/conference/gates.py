@@ -73,6 +73,7 @@ def experiment_of(entry: PlanEntry) -> Experiment:
         standing=standing_of(entry),
         reason=one_line(entry.reason),
         waits=waits(entry),
+        ran=entry.outcome is not None,
         priority=entry.priority,
         rank=(not entry.targets, get_args(Priority).index(entry.priority), get_args(Mode).index(entry.mode)),
     )

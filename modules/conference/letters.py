@@ -1,28 +1,29 @@
 """A letter for each paper with an accepted finding, and a table for a mail merge. Nothing is sent."""
 
 import csv
-import html
 import io
 import json
+import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from filelock import FileLock
 from jinja2 import StrictUndefined, Template, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
-from markdown_it import MarkdownIt
 
 from paperaudit.modules.conference.cards import rank_of, verdict_of
 from paperaudit.modules.conference.catalogue import Catalogue
 from paperaudit.modules.conference.layout import Layout
+from paperaudit.modules.conference.mail import as_html, as_text, subject_of
 from paperaudit.modules.conference.records import Listed, Row
 from paperaudit.modules.conference.roll import read_roll
 from paperaudit.modules.core.atomic import write_atomic, write_together
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.base import digest
-from paperaudit.modules.core.records.evidence import Evidence
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.text import read_text
 from paperaudit.modules.results.report import wording
@@ -82,9 +83,9 @@ def _letter(form: Template, source: Path, paper: Listed, row: Row, findings: tup
     accepted = [
         {
             "impact": finding.impact,
-            "observation": markdown_text(finding.observation),
-            "suggestion": markdown_text(finding.suggestion),
-            "quotes": list(dict.fromkeys(map(_quoted, finding.evidence))),
+            "observation": _prose(finding.observation),
+            "suggestion": _prose(finding.suggestion),
+            "quotes": _quotes(finding),
         }
         for finding in sorted(findings, key=rank_of)
         if verdict_of(finding) == "accept"
@@ -96,14 +97,32 @@ def _letter(form: Template, source: Path, paper: Listed, row: Row, findings: tup
         raise InputError(f"{source}: {error}. docs/conferences.md lists what a template can use.") from error
 
 
-def _quoted(item: Evidence) -> str:
-    place, quote = markdown_text(wording.place(item)), wording.quote(item)
-    if item.kind == "log":  # the log's path means nothing outside the chair's folder
-        return f"Our run of your code printed:\n\n{fenced(quote)}"
-    if item.kind == "code":
-        return f"In the code, {place}:\n\n{fenced(quote)}"
-    where = place if item.kind == "url" else "In the paper" + f", {place}" * (place != "paper")
-    return f"{where}:\n\n> {markdown_text(quote)}" if quote else f"{where}."
+def _prose(text: str) -> str:
+    """Names between backticks stay code, in which Markdown is inert too."""
+    pieces = re.split(r"(?<![^\s(])(`[^`\s][^`]*`)(?!`)", wording.one_line(text))
+    return "".join(
+        piece if place % 2 else " " * piece.startswith(" ") + markdown_text(piece) + " " * (piece[1:][-1:] == " ")
+        for place, piece in enumerate(pieces)
+    )
+
+
+def _quotes(finding: Finding) -> list[str]:
+    """Each once, with all its places. Lines that are only context would bury the one that is meant."""
+    places: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for item in finding.evidence:
+        if not getattr(item, "role", None):
+            places[item.kind, dedent(wording.quote(item))].append(wording.place(item))
+    return [
+        _quoted(kind, quote, markdown_text(", ".join(dict.fromkeys(found)))) for (kind, quote), found in places.items()
+    ]
+
+
+def _quoted(kind: str, quote: str, places: str) -> str:
+    if kind == "log":  # the log's path means nothing outside the chair's folder
+        return f"The output reads:\n\n{fenced(quote)}"
+    if kind == "code":
+        return f"In {places}:\n\n{fenced(quote)}"
+    return f"> “{markdown_text(quote)}” ({places})" if quote else f"See {places}."
 
 
 class _Shelf:
@@ -126,7 +145,7 @@ class _Shelf:
                 else:
                     self._set_aside(file)
             if paper in texts:
-                write_together({file: texts[paper], page: _html(texts[paper])})
+                write_together({file: texts[paper], page: as_html(texts[paper])})
             else:
                 file.unlink(missing_ok=True)
                 page.unlink(missing_ok=True)
@@ -142,26 +161,13 @@ class _Shelf:
         )
 
 
-def _subject(letter: str) -> str:
-    """The words of its first heading or paragraph."""
-    first = next((token for token in MarkdownIt("commonmark", {"html": False}).parse(letter) if token.children), None)
-    return "".join(part.content or " " * (part.type == "softbreak") for part in first.children or ()) if first else ""
-
-
-def _html(letter: str) -> str:
-    body = MarkdownIt("commonmark", {"html": False}).render(letter)
-    style = "font: 16px/1.5 system-ui, sans-serif; max-width: 44rem; margin: 2rem auto; padding: 0 1rem"
-    body = body.replace("<pre>", '<pre style="background: #f4f4f2; padding: .6rem; white-space: pre-wrap">')
-    body = body.replace(
-        "<blockquote>", '<blockquote style="margin: 0; padding-left: 1rem; border-left: 3px solid #ccc">'
-    )
-    head = f'<meta charset="utf-8">\n<title>{html.escape(_subject(letter))}</title>'
-    return f'<!doctype html>\n<html lang="en">\n{head}\n<body style="{style}">\n{body}</body>\n</html>\n'
-
-
 def _merge_row(paper: Listed, row: Row, letter: str) -> list[str]:
-    body = letter if len(letter) <= _LONGEST_CELL else "This letter is too long for a cell. Attach its file."
-    cells = paper.id, row.title, paper.authors, paper.email, _subject(letter), str(row.accepted)
+    body = (
+        text
+        if len(text := as_text(letter)) <= _LONGEST_CELL
+        else "This letter is too long for a cell. Attach its file."
+    )
+    cells = paper.id, row.title, paper.authors, paper.email, subject_of(letter), str(row.accepted)
     return [inert_cell(cell) for cell in (*map(wording.one_line, cells), f"{paper.id}.md", f"{paper.id}.html", body)]
 
 

@@ -49,6 +49,12 @@ def repository_url(text: str) -> str | None:
     return _url(match) if (match := _REPOSITORY.search(text)) else None
 
 
+def other_repository(text: str, own: str) -> str | None:
+    """The first link to a repository other than `own`."""
+    itself = (repository_url(own) or "").lower().split("/")[:5]
+    return next((url for url in map(_url, _REPOSITORY.finditer(text)) if url.lower().split("/")[:5] != itself), None)
+
+
 def own_link(paper: Paper) -> Link | None:
     """None unless the text claims one repository more clearly than any other."""
     rated = [(rating, link) for link in links_in(paper) if (rating := _rating(paper, link.passage))]

@@ -94,7 +94,7 @@ def _shown(row: Row, gates: Gates | None, dashboard: str | None) -> dict[str, ob
 
 
 def _experiment(paper: str, item: Experiment, gates: Gates | None, dashboard: str | None) -> dict[str, object]:
-    shown: dict[str, object] = {"standing": item.standing, "claim": item.claim, "waits": item.waits}
+    shown: dict[str, object] = {"standing": item.standing, "claim": item.claim, "waits": item.waits, "ran": item.ran}
     if not item.waits:
         return shown | {"about": item.reason}
     if gate := gates and gates.open.get(key(paper, item.id)):

@@ -97,6 +97,7 @@ class Experiment(Record):
     standing: str
     reason: str
     waits: bool
+    ran: bool
     priority: Priority
     rank: tuple[int, ...]
     """The lowest is the most worth running."""

@@ -26,6 +26,13 @@ def test_a_repository_without_code_is_a_finding(tmp_path):
     assert (row.state, [finding.rule for finding in audit.findings]) == ("audited", ["empty-repository"])
 
 
+def test_a_repository_that_points_to_its_code_elsewhere_accuses_nobody(tmp_path):
+    commit_files(tmp_path / "project", {"README.md": "It is now part of https://github.com/ada/moons.\n"})
+    _, row, audit = audited(tmp_path, (tmp_path / "project").as_uri())
+    assert (row.state, audit.findings) == ("audited", ())
+    assert audit.checks[0].reason.endswith("points to https://github.com/ada/moons.")
+
+
 def test_the_commit_is_recorded_and_a_new_one_is_audited(tmp_path):
     url = (tmp_path / "project").as_uri()
     first = commit_files(tmp_path / "project", {"train.py": "epochs = 2\n"})

@@ -27,7 +27,7 @@ def layout(tmp_path):
 
 @pytest.fixture
 def post(layout, monkeypatch):
-    monkeypatch.setattr(desk._Drawer, "ask", lambda _: None)
+    monkeypatch.setattr(desk.Drawer, "ask", lambda _: None)
 
     def send(action, **fields):
         status, _, body = opened.answer(action, json.dumps(fields).encode())

@@ -1,10 +1,14 @@
 import csv
+import re
 
 import pytest
 from conferences import MISSPELT, decide_all, run_here, write_paper
+from hypothesis import given
+from hypothesis import strategies as st
 
 from paperaudit.modules.conference.layout import Layout
-from paperaudit.modules.conference.letters import write_letters
+from paperaudit.modules.conference.letters import _prose, write_letters
+from paperaudit.modules.conference.mail import as_html, as_text
 from paperaudit.modules.core.errors import InputError
 
 HOSTILE = "=1+1 <img src=x> ![a](http://example.org/a.png) {{ 7*7 }}"
@@ -46,6 +50,13 @@ def test_a_papers_words_stay_text(layout):
     (row,) = merge_rows(layout)
     assert (row["title"], row["email"]) == (f"'{HOSTILE}", "ada@example.org")
     assert row["subject"] == f"Notes on your paper “{HOSTILE}”"
+
+
+@given(st.lists(st.sampled_from([*"`` a()*_\\<>[]!&#", "![a](b)", "<b>", "`x`"])).map("".join).filter(str.strip))
+def test_a_findings_words_become_text_or_code_and_nothing_else(words):
+    letter = f"A {_prose(words)}"
+    assert set(re.findall(r"<(\w+)", as_html(letter).partition("<body")[2])) <= {"p", "code"}
+    assert re.sub("[` ]", "", as_text(letter)) == re.sub("[` ]", "", f"A{words}\n")
 
 
 def test_the_template_can_be_replaced_and_a_faulty_one_changes_nothing(layout):

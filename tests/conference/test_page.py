@@ -1,19 +1,25 @@
 """The index and the desk, in Chromium."""
 
+import re
 import threading
 from contextlib import closing, contextmanager
 
 import pandas as pd
 import pytest
 from browser import chromium
+from builders import DATA
 from conferences import MISSPELT, run_here, write_paper, writing_config
 from playwright.sync_api import expect
 
 from paperaudit.modules.conference.desk import Desk
 from paperaudit.modules.conference.layout import Layout
 from paperaudit.modules.conference.page import index_page
-from paperaudit.modules.conference.records import Row
+from paperaudit.modules.conference.records import Outcome, Row
 from paperaudit.modules.conference.tally import Results
+from paperaudit.modules.core.records.evidence import RegionEvidence
+from paperaudit.modules.pipeline.record.folder import publish
+from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.pipeline.run import check
 from paperaudit.modules.results.report.loopback import Loopback
 from paperaudit.modules.results.store.folder import load_audit
 
@@ -92,6 +98,18 @@ def test_a_row_leads_to_its_report_and_both_ways_back_keep_the_filter(page, out)
     expect(page.locator("figure", has_text="each check ran").locator("dt:text-is('code') + dd + dd")).to_have_text(
         "0 of 2"
     )
+
+
+def test_a_finding_about_the_layout_shows_its_part_of_the_page(page, tmp_path):
+    bundle = check(Request(paper=str(DATA / "sample/paper.pdf"), config=writing_config()))
+    region = {"evidence": (RegionEvidence(page=1, bbox=(100, 200, 300, 260)),)}
+    audit = bundle.audit.model_copy(update={"findings": (bundle.audit.findings[0].model_copy(update=region),)})
+    publish(bundle.model_copy(update={"audit": audit}), (layout := Layout(tmp_path)).audit("moons"))
+    layout.record(Outcome(id="moons", run="1", state="audited", saved=True))
+    with desk_at(tmp_path) as address:
+        page.goto(address)
+        expect(page.locator(".region image")).to_have_attribute("href", re.compile("^data:image/"))
+        expect(page.locator(".region rect")).to_have_attribute("height", "60")
 
 
 def test_two_people_decide_from_the_keyboard_and_every_view_follows(page, out):

@@ -50,6 +50,15 @@ function runLine(run) {
     run.waits && !gate && element("small", {}, run.about));
 }
 
+// Verdicts and open gates are in view. A real repository has a dozen other entries, which are folded away.
+function runsCell({ runs }) {
+  const folded = runs.filter((run) => !run.ran && !("gate" in run));
+  const counts = [...new Set(folded.map((run) => run.standing))]
+    .map((standing) => `${folded.filter((run) => run.standing === standing).length} ${standing}`);
+  return element("td", { className: "runs" }, ...runs.filter((run) => !folded.includes(run)).map(runLine),
+    folded.length && element("details", {}, element("summary", {}, counts.join(", ")), ...folded.map(runLine)));
+}
+
 function paperRow(paper) {
   const report = paper.folder + (onDesk ? "" : "report.html");
   const first = paper.first && element("a", { href: `${report}#${encodeURIComponent(paper.first[0])}` }, paper.first[1]);
@@ -62,7 +71,7 @@ function paperRow(paper) {
     element("td", { className: "title" }, paper.state !== "audited" && chip(paper.state), ` ${paper.title}`, ...notes),
     ...Object.keys(NUMBERS).map((key) => element("td", { className: "number" }, count(key))),
     coverageCell(paper),
-    element("td", { className: "runs" }, ...paper.runs.map(runLine)),
+    runsCell(paper),
   );
 }
 

@@ -1,7 +1,7 @@
 // The desk's queue. A decided finding stays in the list until it is loaded again, so that a slip can be put right.
 const WORDS = { accept: "accepted", reject: "rejected", unsure: "unsure", undecided: "undecided" };
 const KEYS = { a: "accept", r: "reject", u: "unsure", x: "undecided" };
-const POLL_MS = 3000, TYPING_MS = 500, AHEAD = 10;
+const POLL_MS = 3000, TYPING_MS = 500, AHEAD = 10, MARGIN = 24;
 const filters = [...byId("filters").querySelectorAll("[name]")];
 const unsavedNotes = new Set();
 let findings = [], current = null, asked = {}, complete = true, fetching = null;
@@ -68,7 +68,8 @@ function select(item) {
   item.node.ariaCurrent = "true";
   item.node.scrollIntoView({ block: "nearest" });
   choose({ at: `${item.paper}/${item.id}` });
-  const quotes = item.evidence.map(({ kind, place, quote }) => element("section", {}, element("small", {}, place),
+  const quotes = item.evidence.map(({ kind, place, quote, region }) => element("section", {}, element("small", {}, place),
+    region && cutOut(item, ...region),
     quote && element(["code", "log"].includes(kind) ? "pre" : "blockquote", {}, quote)));
   const trace = item.trace.length && element("details", {}, element("summary", {}, "How it was judged"),
     ...item.trace.map((turn) => element("p", {}, turn)));
@@ -76,9 +77,26 @@ function select(item) {
     element("a", { href: reportOf(item) }, `${item.paper}: ${item.title}`),
     element("h2", {}, item.observation),
     element("small", {}, chip(item.impact), ` ${item.severity} · ${item.check}, ${item.rule} · found by a ${item.source}`),
-    ...quotes, element("p", {}, element("b", {}, "Fix: "), item.suggestion), trace));
+    element("p", {}, element("b", {}, "Fix: "), item.suggestion), ...quotes, trace));
+  byId("evidence").scrollTop = 0;
   paint(item);
   if (!complete && findings.indexOf(item) >= findings.length - AHEAD) more();
+}
+
+// The marked part of a page, with a little of what lies around it.
+function cutOut(item, page, [left, top, right, bottom]) {
+  const shape = (tag, attributes) => {
+    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+    return node;
+  };
+  const holder = element("div", { className: "region" });
+  ask("sheet", { paper: item.paper, page }).then((sheet) => {
+    const frame = shape("svg", { viewBox: `0 ${top - MARGIN} ${sheet.width} ${bottom - top + 2 * MARGIN}`, role: "img" });
+    frame.append(shape("image", sheet), shape("rect", { x: left, y: top, width: right - left, height: bottom - top }));
+    holder.append(frame);
+  }, (error) => holder.append(error.message));
+  return holder;
 }
 
 function paint(item) {

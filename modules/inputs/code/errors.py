@@ -9,3 +9,6 @@ class DeadLinkError(InputError):
 
 class NoCodeError(InputError):
     """The folder, archive or repository was read and holds no code."""
+
+    readme = ""
+    """Its text, which may say where the code is."""

@@ -41,7 +41,10 @@ def read_repo(source: str, limits: Limits, revision: str | None = None, subfolde
         raise InputError(f"{shown} cannot be read: {error.strerror}. Check the path and the free space.") from error
     left_out += _absent_submodules(files)
     if not any(file.language in CODE_LANGUAGES for file in files):
-        raise _no_code(shown, left_out, is_whole=root == origin.folder)
+        fault = _no_code(shown, left_out, is_whole=root == origin.folder)
+        if isinstance(fault, NoCodeError):
+            fault.readme = "\n".join(file.text for file in files if file.path.lower().startswith("readme"))
+        raise fault
     commands = find_commands(files)
     files = assign_roles(files, commands)
     return Repo(

@@ -1,10 +1,11 @@
 """The facts in an audit's folder. Each is a file that appears whole, and none is changed or removed."""
 
 import gzip
+import os
 import secrets
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -133,12 +134,18 @@ def remarks(out: Path) -> list[Remark]:
 
 def stamp(out: Path) -> str:
     """Changes whenever a fact or a view does. It reads no file."""
-    marks = []
-    for path in (*(out / name for name in _CHANGING), *sorted((out / "approvals").glob("*"))):
-        with suppress(FileNotFoundError):
-            status = path.stat()
-            marks.append(f"{path.name} {status.st_ino} {status.st_mtime_ns} {status.st_size}")
-    return digest(*marks)
+    marks, root = [], str(out)  # a conference asks this of thousands of folders, and paths as text are quicker
+    try:
+        entries = sorted(f"approvals/{name}" for name in os.listdir(f"{root}/approvals"))  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        entries = []
+    for name in (*_CHANGING, *entries):
+        try:
+            status = os.stat(f"{root}/{name}")  # noqa: PTH116
+        except FileNotFoundError:
+            continue
+        marks.append((name, status.st_ino, status.st_mtime_ns, status.st_size))
+    return digest(str(marks))
 
 
 def _packed(text: str) -> bytes:
