@@ -43,7 +43,7 @@ class Setup:
 
 def setup_for(repo: Repo, folder: str, files: Sequence[SourceFile], day: date | None) -> Setup:
     """`files` are those that the commands reach. Without micromamba there is only paperaudit's own Python."""
-    conda, setup = shutil.which("micromamba") is not None, Setup()
+    conda, setup = has_conda(), Setup()
     if r_files := [file for file in files if file.language == "r"]:
         setup.lines += r_setup(repo, folder, r_files, (r_of(day) if day else []) if conda else None)
     documents = [file for file in files if is_runnable_document(file)]
@@ -55,6 +55,10 @@ def setup_for(repo: Repo, folder: str, files: Sequence[SourceFile], day: date | 
     if any(not file.path.endswith(".ipynb") for file in notebooks):
         setup.lines.append(_conda(setup, "quarto"))
     return setup
+
+
+def has_conda() -> bool:
+    return shutil.which("micromamba") is not None
 
 
 def declaration(repo: Repo, folder: str = ".") -> str | None:

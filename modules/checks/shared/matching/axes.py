@@ -44,8 +44,9 @@ class Axis:
         return not self.is_named(line, key) and (line in self.names or key in self.names.values())
 
     def cost(self, line: int, key: Hashable) -> float:
-        """The freedom that this pairing takes, in decimal digits."""
-        return 0 if self.is_named(line, key) else self._choice
+        """The freedom that this pairing takes, in decimal digits. It is more where labels pair the others."""
+        against_labels = len(self.names) > 1 and bool(self._output[key])
+        return 0 if self.is_named(line, key) else self._choice + _WORTH_OF_A_NAME * against_labels / 2
 
 
 def _telling(labels: Mapping[K, Words]) -> dict[K, Words]:

@@ -1,0 +1,79 @@
+import json
+import os
+import subprocess
+
+import pytest
+from programs import require
+from studies import SCRIPT, audit_into, write_study
+
+from paperaudit.modules.checks.reproduction.planning import dependencies
+from paperaudit.modules.rerun.deciding.study import Study
+
+NOTEBOOK = json.dumps(
+    {"cells": [{"cell_type": "code", "source": ["import pandas\n", "pandas.read_csv('a')"]}]}, indent=1
+)
+REPORT = "Text.\n\n```{r}\nlibrary(dplyr)\nsummary(cars)\n```\n"
+
+
+@pytest.fixture(autouse=True)
+def micromamba(monkeypatch):
+    monkeypatch.setattr(dependencies, "has_conda", lambda: True)
+
+
+def planned(folder, readme, files, committed=None):
+    paper, code = write_study(folder, {"README.md": f"```sh\n{readme}\n```\n"} | files)
+    if committed:
+        require("git", "apt install git")
+        line = "git init -q && git add . && git -c user.name=a -c user.email=a@b.test commit -qm first"
+        subprocess.run(line, shell=True, cwd=code, env=os.environ | {"GIT_COMMITTER_DATE": committed}, check=True)
+    return Study(audit_into(folder / "out", paper, code)).plan()
+
+
+def test_the_readme_gives_folders_builds_and_order(tmp_path):
+    files = {
+        "src/Makefile": "fast.so: fast.c\n\tgcc -shared fast.c -o fast.so\n",
+        "src/fit.py": 'save("model.pkl")',
+        "src/score.py": f'load("model.pkl")\n{SCRIPT}',
+    }
+    plan = planned(tmp_path, "cd clone\ncd src\nmake\npython fit.py --help\npython fit.py\npython score.py", files)
+    assert {entry.commands for entry in plan} == {
+        ("cd src && python fit.py",),
+        ("cd src && python fit.py", "cd src && python score.py"),
+    }
+    assert {entry.setup for entry in plan} == {("cd src && make",)}
+
+
+def test_make_is_planned_unless_it_typesets(tmp_path):
+    files = {
+        "code/Makefile": "all: table.csv\n\ntable.csv: run.py\n\tpython run.py\n",
+        "code/run.py": SCRIPT,
+        "paper/Makefile": "article:\n\tlatexmk article.tex\n",
+    }
+    assert [entry.commands for entry in planned(tmp_path, "make -C code\nmake -C paper article", files)] == [
+        ("cd code && make -B",)
+    ]
+
+
+def test_an_installed_command_is_found(tmp_path):
+    files = {"setup.py": "setup(entry_points={'console_scripts': ['tally = kit.cli:main']})", "kit/cli.py": SCRIPT}
+    (entry,) = planned(tmp_path, "tally wine", files)
+    assert (entry.setup, entry.commands) == (("uv pip install -e .",), ("tally wine",))
+
+
+def test_documents_are_run_and_their_drafts_are_not(tmp_path):
+    files = {"nb/analysis.ipynb": NOTEBOOK, "a/report.Rmd": REPORT, "b/report.Rmd": REPORT}
+    report, notebook = sorted(planned(tmp_path, "", files), key=lambda entry: entry.title)
+    assert (report.title, notebook.setup) == ("a/report.Rmd", ("uv pip install pandas nbconvert ipykernel",))
+    assert "knitr::knit" in report.commands[0]
+    assert "r-dplyr r-knitr" in report.setup[0]
+    assert notebook.commands[0].startswith("cd nb && jupyter nbconvert")
+
+
+def test_the_set_up_is_of_the_commits_time(tmp_path):
+    files = {"run.py": f"import sklearn\n{SCRIPT}", "report.Rmd": REPORT}
+    report, script = sorted(
+        planned(tmp_path, "python run.py", files, "2019-09-14T12:00Z"), key=lambda entry: entry.title
+    )
+    assert "python=3.6" in script.setup[0]
+    assert script.setup[1].startswith("uv pip install --exclude-newer 2019-09-15 scikit-learn")
+    assert report.setup[0].startswith("for r in r-base=3.6 r-base=4.0 ")
