@@ -95,7 +95,7 @@ def test_it_goes_on_after_waiting_for_answers(tmp_path):
     for answer in (shell("echo kept > note"), shell("cat note"), recipe(MEND)):
         assert cli(*command).exit_code == 3
         answer_batch(batch, lambda body, answer=answer: answer)
-    cli(*command)
+    print(cli(*command).output)
     assert study.entry("run").outcome.verdict == "pass"
     assert next(study.out.glob("runs/*/turn-2-1.log")).read_text() == "kept\n"
 
