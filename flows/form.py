@@ -16,7 +16,12 @@ from paperaudit.modules.rerun.deciding.study import Study
 from paperaudit.modules.results.report.markdown import markdown_text
 
 _COLUMNS = 64
-_ACCESS = {"setup_network": "Network during set-up", "network": "Network during the run", "gpu": "GPU"}
+_ACCESS = {
+    "setup_network": "Network during set-up",
+    "network": "Network during the run",
+    "gpu": "GPU",
+    "explore": "Let a model explore, and replay its recipe unasked",
+}
 
 
 def form_for(entry: PlanEntry, offer: Offer, description: str) -> type[RunInput]:
@@ -29,6 +34,7 @@ def form_for(entry: PlanEntry, offer: Offer, description: str) -> type[RunInput]
         "minutes": (float, Field(limits.minutes, title="Time limit in minutes", gt=0, le=100_000)),
         "memory_mb": (int, Field(limits.memory_mb, title="Memory limit in MB", gt=0, le=10**9)),
         "disk_mb": (int, Field(limits.disk_mb, title="Disk limit in MB", gt=0, le=10**9)),
+        "tokens": (int | None, Field(None, title="Token limit for exploring", gt=0, le=10**9)),
         "start": (datetime | None, Field(None, title="Start time")),
         "note": (str, ""),
     }

@@ -19,7 +19,7 @@ from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.conference.addresses import address_of
 from paperaudit.modules.conference.gates import standing_of, waits
 from paperaudit.modules.conference.views import catch_up
-from paperaudit.modules.core.errors import InputError
+from paperaudit.modules.core.errors import InputError, PendingError, UnavailableError
 from paperaudit.modules.core.records.base import digest
 from paperaudit.modules.core.records.plan import PlanEntry
 from paperaudit.modules.rerun.deciding import describe
@@ -50,7 +50,10 @@ def _reproduce(folder: Path, entry_id: str, config: Path | None) -> State[Any]:
         return ended(Cancelled(name="Closed", message=reason))
     if entry.state != "approved" or run.empirical_policy.pause_keys:
         _ask(study, entry, run)
-    entry = execute(study, entry_id)
+    try:
+        entry = execute(study, entry_id)
+    except (PendingError, UnavailableError) as error:
+        return Completed(name="Approved", message=f"The exploration waits: {error}. `paperaudit reproduce` goes on.")
     catch_up(study.out)
     log(lines := list(describe.entry_lines(entry)))
     create_markdown_artifact(f"{heading(study)}\n\n{as_code(lines)}", description="Outcome")

@@ -5,10 +5,8 @@ from chat import ChatServer, answer_batch, in_turn, prompt_of
 from programs import require
 from studies import SCRIPT, approve_and_run, cli, decide, make_study, require_sandbox
 
-from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.rerun.deciding.study import Study
 from paperaudit.modules.rerun.running import hosts
-from paperaudit.modules.rerun.running.executor import execute
 from paperaudit.modules.results.store.folder import load_audit
 
 BROKEN = f"import gone\n{SCRIPT}"
@@ -89,13 +87,12 @@ def test_the_limits_end_it(tmp_path, grant, limit, asked):
 def test_it_goes_on_after_waiting_for_answers(tmp_path):
     study, batch = make_study(tmp_path, BROKEN), tmp_path / "batch"
     decide(study, explore=True)
-    with pytest.raises(InputError, match="Give --model"):
-        execute(study, "run")
+    assert "needs a model" in cli("reproduce", study.out).output
     command = ("reproduce", study.out, "--model", "openai/scripted", "--batch", batch)
     for answer in (shell("echo kept > note"), shell("cat note"), recipe(MEND)):
         assert cli(*command).exit_code == 3
         answer_batch(batch, lambda body, answer=answer: answer)
-    print(cli(*command).output)
+    cli(*command)
     assert study.entry("run").outcome.verdict == "pass"
     assert next(study.out.glob("runs/*/turn-2-1.log")).read_text() == "kept\n"
 

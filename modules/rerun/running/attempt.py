@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,6 +38,8 @@ class Job:
     pins: Sequence[str] = ()
     explored: bool = False
     """Whether a model wrote the recipe."""
+    shelf: Path | None = None
+    """Where downloaded packages are kept from one entry of a paper for the next."""
 
     def for_explorer(self) -> "Job":
         return replace(self, explored=True)
@@ -56,6 +59,8 @@ def attempt(job: Job, root: Path, folder: Path) -> Attempt:
     start = time.monotonic()
     try:
         result = _attempt(job, root, folder)
+        if job.shelf:
+            _move(Workspace(root).cache, job.shelf / "cache")
     except (OSError, ValueError) as error:
         if isinstance(error, OSError) and error.errno in NO_SPACE:
             raise
@@ -90,6 +95,8 @@ def _attempt(job: Job, root: Path, folder: Path) -> Attempt:
     space, failed = prepare(job, root, setup_log)
     if failed:
         return failed
+    if job.shelf:
+        _move(job.shelf / "cache", space.cache)
     shell, watch, access = job.shell(space), Watch(space, job.code, recipe), job.setup_access()
     setup = [(f"The set-up `{line}`" + ("" if access else ", without network,"), line) for line in recipe.setup]
     if failed := _steps(job, shell, setup, setup_log, access):
@@ -124,6 +131,12 @@ def _steps(
         if stop:
             return _stopped(job, log, _failure(name, stop, log), repairable=not stop.at_limit)
     return None
+
+
+def _move(folder: Path, place: Path) -> None:
+    """Renaming follows no link that a run left in the folder's place."""
+    with suppress(OSError):
+        folder.rename(place)
 
 
 def _stopped(job: Job, log: Path, failure: str, repairable: bool = False) -> Attempt:

@@ -33,8 +33,11 @@ def is_due(entry: PlanEntry) -> bool:
     return entry.state == "approved" and (start is None or start <= datetime.now(UTC))
 
 
-def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False) -> PlanEntry:
-    """The entry afterwards. Nothing is run unless it has an approval that is valid at this moment and unused."""
+def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False, shelf: Path | None = None) -> PlanEntry:
+    """The entry afterwards. Nothing is run unless it has an approval that is valid at this moment and unused.
+
+    Entries that are given one `shelf`, an empty scratch folder, download each package once. An explorer gets none.
+    """
     entry = study.entry(entry_id)
     if not is_due(entry) or (approval := entry.approval) is None:
         return entry
@@ -47,7 +50,10 @@ def execute(study: Study, entry_id: str, allow_unsandboxed: bool = False) -> Pla
     job = Job(approval, approval.offer.recipe, study.require_code(), study.out, wanted, deadline, problem is None, pins)
     with _models(study, approval) as models:
         try:
-            first = _explore(study, entry, job, models) if approval.grant.explore else _run(study, entry, job, models)
+            if approval.grant.explore:
+                first = _explore(study, entry, job, models)
+            else:
+                first = _run(study, entry, replace(job, shelf=shelf), models)
         finally:
             study.publish(models.calls if models else ())
     entry = study.entry(entry_id)
@@ -86,7 +92,7 @@ def _run(study: Study, entry: PlanEntry, job: Job, models: "Models | None") -> b
 def _explore(study: Study, entry: PlanEntry, job: Job, models: "Models | None") -> bool:
     """The approval is used up only at the end, so the same command goes on from the last turn."""
     if models is None:
-        raise InputError(f"{entry.id} was approved with --explore. Give --model, or approve it again without that.")
+        raise PendingError("it needs a model, so give `reproduce` --model")
     from paperaudit.modules.rerun.running.exploring.exploration import Exploration
 
     (folder := study.ledger.run_folder(job.approval)).mkdir(parents=True, exist_ok=True)

@@ -37,6 +37,11 @@ class Workspace:
         return self.root / "tools"
 
     @property
+    def cache(self) -> Path:
+        """Of downloaded packages."""
+        return self.root / "work" / "cache"
+
+    @property
     def code(self) -> Path:
         return self.root / "work" / "code"
 
@@ -53,7 +58,7 @@ def furnish(root: Path, patch: str = "", pins: Sequence[str] = ()) -> Workspace:
         folder.mkdir(parents=True)
     (space.tools / "patch").write_text(patch.removesuffix("\n") + "\n", encoding="utf-8")
     (space.tools / "pins").write_text("\n".join(("# Pins from repairs", *pins, "")), encoding="utf-8")
-    (space.tools / "Rprofile").write_text(f'options(error = function() message("{R_ERROR}"))\n')
+    (space.tools / "Rprofile").write_text(f'options(error = function() cat("{R_ERROR}\\n", file = stderr()))\n')
     for name in ("pip", "pip3"):
         (space.tools / name).write_text('#!/bin/sh\nexec uv pip "$@"\n')
         (space.tools / name).chmod(0o755)
@@ -80,7 +85,9 @@ def variables(root: Path) -> dict[str, str]:
         "BASE_PYTHON": str(INTERPRETER),
         "VIRTUAL_ENV": f"{work}/env",
         "CONDA_ENV": f"{work}/conda",
-        "MAMBA_ROOT_PREFIX": f"{work}/home/mamba",
+        "MAMBA_ROOT_PREFIX": f"{work}/cache/mamba",
+        "UV_CACHE_DIR": f"{work}/cache/uv",
+        "PIP_CACHE_DIR": f"{work}/cache/pip",
         "R_LIBS_USER": f"{work}/home/R",
         "PAPERAUDIT_TOOLS": str(tools),
         **dict.fromkeys(("UV_CONSTRAINT", "UV_BUILD_CONSTRAINT", "PIP_CONSTRAINT"), f"{tools}/pins"),

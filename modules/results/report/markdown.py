@@ -8,6 +8,7 @@ from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, Log
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.plan import PlanEntry, funnel
 from paperaudit.modules.results.report import wording
+from paperaudit.modules.results.report.coverage import coverage, coverage_line
 
 # A mention (@name) and a bare address would become links where the report is pasted.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
@@ -29,12 +30,22 @@ def markdown_report(audit: Audit) -> str:
         blocks += _finding(number, finding)
     settings = [(row.name, row.scope, row.stated, row.used, row.match, row.reason) for row in audit.settings]
     blocks += _table("Stated and used settings", ("Setting", "For", "Stated", "Used", "Result", "Why"), settings)
+    numbers = coverage(audit)
+    sourced = [(n.name, n.stated, n.found, n.standing, wording.place(n.source)) for n in numbers if n.source]
+    blocks += _table("The paper's numbers", ("Number", "Stated", "Found", "Result", "Where"), sourced)
+    blocks += [coverage_line(numbers)] if numbers else []
     claims = [
         (c.text, c.origin, ", ".join(f"{v.check}: {v.outcome}" for v in c.verdicts) or c.match) for c in audit.claims
     ]
     blocks += _table("Claims", ("Claim", "From", "Verdicts"), claims)
     plan = [(entry.id, entry.title, entry.priority, entry.state, _outcome(entry)) for entry in audit.plan]
     blocks += _table("Reproduction plan", ("Id", "Experiment", "Priority", "State", "Details"), plan)
+    for entry in (entry for entry in audit.plan if entry.patch):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", entry.patch))])
+        blocks += [
+            f"The patch of {markdown_text(entry.id)}:",
+            f"{fence}diff\n{wording.visible(entry.patch).rstrip()}\n{fence}",
+        ]
     blocks += [wording.progress(funnel(audit.plan))] if audit.plan else []
     blocks += ["## Cost", markdown_text(wording.spending(audit.usage))]
     return "\n\n".join(blocks) + "\n"
@@ -53,7 +64,10 @@ def _finding(number: int, finding: Finding) -> Iterator[str]:
 def _outcome(entry: PlanEntry) -> str:
     if entry.outcome is None:
         return entry.reason
-    compared = [f"{item.target}: {item.verdict or 'no verdict'}. {item.reason}" for item in entry.outcome.comparisons]
+    pairs = zip(entry.targets, entry.outcome.comparisons, strict=False)
+    listed = [item for target, item in pairs if not (target.matched and item.verdict in ("pass", "qualified"))]
+    compared = [f"{item.target}: {item.verdict or 'no verdict'}. {item.reason}" for item in listed]
+    compared += [*entry.outcome.caveats, *["The run was shortened."] * entry.shortened]
     return " ".join([entry.reason, *compared, "" if entry.outcome.sandboxed else "Run without a sandbox."])
 
 

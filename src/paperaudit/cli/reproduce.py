@@ -120,6 +120,7 @@ def reproduce(
     fail_on: options.FailOn = options.Threshold.never,
 ) -> None:
     """Run the approved entries in a sandbox, and add their verdicts to the audit."""
+    from paperaudit.modules.core.scratch import scratch_folder
     from paperaudit.modules.pipeline.config import validate_models
     from paperaudit.modules.rerun.deciding import describe
     from paperaudit.modules.rerun.deciding.gate import is_open
@@ -138,11 +139,11 @@ def reproduce(
     settings, reached = study.config.model, dict[str, str]()
 
     def one_round() -> None:
-        with batching(settings):
+        with batching(settings), scratch_folder() as shelf:
             for entry in filter(is_due, study.plan()):
                 try:
                     with _orderly_termination():
-                        reached[entry.id] = (done := execute(study, entry.id, allow_unsandboxed)).state
+                        reached[entry.id] = (done := execute(study, entry.id, allow_unsandboxed, shelf)).state
                     _print([*describe.entry_lines(done), ""])
                 except (PendingError, UnavailableError) as error:
                     reached[entry.id] = "approved"
@@ -150,7 +151,7 @@ def reproduce(
 
     in_rounds(settings, one_round)
     if "approved" in (states := list(reached.values())):
-        advice = options.batch_advice(settings) if settings.batch else "The same command goes on from there."
+        advice = options.batch_advice(settings) if settings.batch else "Run it again to go on from there."
         print(advice, file=sys.stderr)
     entries = study.publish()
     print(describe.funnel_line(entries))

@@ -2,7 +2,9 @@ import pytest
 
 from paperaudit.modules.checks.reproduction.comparing.changes import caveats, shortens
 from paperaudit.modules.checks.reproduction.comparing.given import Given
+from paperaudit.modules.checks.reproduction.planning.documents import command_for
 from paperaudit.modules.core.records.plan import Recipe
+from paperaudit.modules.core.records.repo import SourceFile
 
 
 def patch(old, new):
@@ -36,7 +38,7 @@ def test_fewer_epochs_shorten_a_run():
     [
         ("cd src && python train.py --seed 1 2>&1", True),
         ("uv pip install 'numpy>=1.2' 'scipy<2'", True),
-        ("""Rscript -e 'knitr::opts_chunk$set(echo = FALSE); knitr::knit("a.Rmd", quiet = TRUE)'""", True),
+        (command_for(SourceFile(path="a.Rmd", language="r", role="experiment", text="")), True),
         ("sed -i s/mean/max/ score.py", False),
         ("python -c 'print(183 / 2)'", False),
         ("python make.py > score.py", False),

@@ -7,7 +7,11 @@ import shlex
 from paperaudit.modules.core.records.repo import SourceFile
 
 SUFFIXES = (".ipynb", ".rmd", ".qmd", ".rnw")
-_KNIT = "knitr::opts_chunk$set(echo = FALSE); knitr::knit({name}, quiet = TRUE)"
+_KNIT = (
+    "knitr::opts_hooks$set(include = function(o) modifyList(o, list(include = TRUE, error = TRUE, echo = FALSE))); "
+    "knitr::knit({name}, quiet = TRUE)"
+)
+"""Every chunk shows its output and its error, and none its code."""
 _KNITTING = re.compile("Rscript -e '" + re.escape(_KNIT).replace(r"\{name\}", r'"[^"\'\\]+"') + "'")
 _NOTEBOOK = (
     "jupyter nbconvert --to notebook --execute --inplace --allow-errors --ExecutePreprocessor.timeout=-1 "

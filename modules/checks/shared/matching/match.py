@@ -12,6 +12,8 @@ from paperaudit.modules.core.records.paper import Paper
 _PROOF = 2.0
 _WORTH_OF_A_WORD = 0.9
 _MOST_WORDS = 3
+_FEWEST_NUMBERS = 30
+"""However short an output is, the paper has many numbers to try on it."""
 _NEARBY_ROWS = 6
 _MOST_ALIKE = 30
 _COMMON = label_words("a an as by with we our are was be this that it from or not than which value result data number")
@@ -35,7 +37,7 @@ def _in_sentence(numbers: Sequence[Stated], text: str, output: Output) -> Iterat
     # Where results crowd together, several round to the same number, and agreement is cheap.
     rivals = {stated: len({datum.number.value for datum, _ in places}) for stated, places in equal.items()}
     worth = {stated: stated.information - math.log10(max(rivals[stated], 1)) for stated in numbers}
-    chance = math.log10(len(output.data))
+    chance = math.log10(max(len(output.data), _FEWEST_NUMBERS))
 
     def proof(stated: Stated, datum: Datum) -> float:
         shared = words & label_words(" ".join(facet.label for facet in datum.facets[1:]))
@@ -44,7 +46,9 @@ def _in_sentence(numbers: Sequence[Stated], text: str, output: Output) -> Iterat
             for other, places in equal.items()
             if other.number.value != stated.number.value and any(_is_near(datum, place) for place, _ in places)
         }
-        support = _WORTH_OF_A_WORD * min(len(shared), _MOST_WORDS) + sum(beside.values())
+        # A small whole number may be a line number, a count of files or anything else.
+        telling = stated.number.decimals > 0 or stated.information > _PROOF or beside
+        support = _WORTH_OF_A_WORD * min(len(shared), _MOST_WORDS) * bool(telling) + sum(beside.values())
         return worth[stated] + support - chance if support >= _WORTH_OF_A_WORD else 0
 
     for stated, places in equal.items():

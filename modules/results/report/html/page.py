@@ -14,6 +14,7 @@ from markupsafe import Markup
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.plan import funnel
 from paperaudit.modules.results.report import wording
+from paperaudit.modules.results.report.coverage import coverage, coverage_line
 from paperaudit.modules.results.report.html.grids import shown_rows
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
@@ -50,6 +51,8 @@ def html_report(
             listings=listings(bundle.repo, audit.findings, public=sheets is None),
             levels={check.name: check.level for check in audit.checks},
             funnel=funnel(audit.plan),
+            numbers=coverage(audit),
+            coverage_line=coverage_line,
             actions=actions,
             shown=shown,
             extras=extras,
