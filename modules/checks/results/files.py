@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -18,7 +19,7 @@ _LARGEST = _TABLES | dict.fromkeys(("ipynb", "html"), 10 * MB)
 """By suffix. A larger table is data, and a report is mostly pictures."""
 _TYPED = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|change|news|requirements|contributing)[^/]*$|(?:^|/)\.")
 _TELLING = re.compile(r"(?i)result|table|log|\btabs?\b|output|summar|report|metric|score|eval|analy|\.ipynb$|\.html$")
-_DOCUMENT = re.compile(r"\\(?:section|documentclass|begin\{frame)")
+_DOCUMENT = re.compile(r"\\(?:section|documentclass|begin\{(?:frame|document)|frame\b)")
 _DECIMAL = re.compile(r"\d{0,9}\.\d{1,20}(?:e-?\d\d?)?")
 _PICTURE_OR_SCRIPT = 2_000
 """A line that is longer."""
@@ -80,7 +81,12 @@ class ResultFiles:
 def _candidates(repo: Repo) -> Iterator[str]:
     own = [file.path for file in repo.files if file.role not in ("vendored", "test")]
     unread = [item.path for item in repo.left_out if item.reason in ("data", "LaTeX source")]
-    for path in sorted((*own, *unread), key=lambda path: (not _TELLING.search(path), path.count("/"), path)):
+    seen: Counter[str] = Counter()
+    ranks = {}
+    for path in sorted((*own, *unread)):  # a folder of many logs must not crowd out one with a single table
+        seen[kind := "/".join(path.split("/")[:-1][:2])] += 1
+        ranks[path] = not _TELLING.search(path), seen[kind]
+    for path in sorted(ranks, key=ranks.__getitem__):
         file, largest = Path(repo.root, path), _LARGEST.get(path.lower().rpartition(".")[2])
         if largest and not _TYPED.search(path) and os.access(file, os.R_OK):
             size = file.stat().st_size

@@ -55,12 +55,12 @@ def _is_result(item: Stated, paper: Paper) -> bool:
 
 
 def _standing(placement: Placement) -> dict[str, str]:
-    number, cell = placement.stated.number, placement.stated.cell
+    number = placement.stated.number
     if placement.equal:
         return {"match": "matched"}
     if abs(abs(placement.measured) - abs(number.value)) <= _LAST_PLACES * 2 * number.slack + placement.slack:
         return {"match": "matched", "reason": "Equal but for the sign or the last digit."}
-    if placement.agreeing < _MOSTLY or (cell and cell.metric in ("time", "memory", "speedup", "throughput", "fps")):
+    if placement.agreeing < _MOSTLY:
         return {"match": "unchecked", "reason": "The file may come from another run."}
     return {"match": "mismatch", "reason": "Most cells of its table are equal to this file's."}
 

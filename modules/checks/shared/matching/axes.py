@@ -17,8 +17,10 @@ class Axis:
     def __init__(self, paper: Mapping[int, Words], output: Mapping[Hashable, Words]) -> None:
         self._paper, self._output = _telling(paper), _telling(output)
         self._choice = math.log10(len(output)) + 0.3
-        self.names = _by_label(self._paper, self._output)
-        """Where two labels are more alike than either is to any other."""
+        known = frozenset().union(*self._output.values())
+        self._labelled = 2 * sum(bool(words & known) for words in self._paper.values()) > max(len(paper), 2)
+        self._likest, self.names = _by_label(self._paper, self._output)
+        """The one key that is most like each line, and those of these pairs in which no other line is as alike."""
 
     def pairs(self, votes: Mapping[Pair, float]) -> dict[int, Hashable]:
         """One to one, the best supported first."""
@@ -35,18 +37,28 @@ class Axis:
     def is_named(self, line: int, key: Hashable) -> bool:
         return self.names.get(line) == key
 
+    def fits(self, line: int, key: Hashable) -> bool:
+        """Several rows may fit one key, where a table joins the files of several methods."""
+        return self._likest.get(line) == key
+
+    def echoes(self, line: int, words: Words) -> bool:
+        """Whether these hold at least half of the words that tell the line from the others."""
+        return 2 * len(self._paper[line] & words) >= len(self._paper[line]) > 0
+
     def is_same(self, line: int, key: Hashable) -> bool:
         """Whether neither label has a word that the other lacks."""
         return self.is_named(line, key) and self._paper[line] == self._output[key]
 
     def is_crossed(self, line: int, key: Hashable) -> bool:
         """Whether the labels pair either of them with another."""
-        return not self.is_named(line, key) and (line in self.names or key in self.names.values())
+        return not self.fits(line, key) and (line in self.names or key in self.names.values())
 
     def cost(self, line: int, key: Hashable) -> float:
         """The freedom that this pairing takes, in decimal digits. It is more where labels pair the others."""
-        against_labels = len(self.names) > 1 and bool(self._output[key])
-        return 0 if self.is_named(line, key) else self._choice + _WORTH_OF_A_NAME * against_labels / 2
+        if self.fits(line, key):
+            return 0 if self.is_named(line, key) else math.log10(len(self._paper))
+        against_labels = self._labelled and self._output[key] and not self._paper[line] & self._output[key]
+        return self._choice + _WORTH_OF_A_NAME * bool(against_labels) / 2
 
 
 def _telling(labels: Mapping[K, Words]) -> dict[K, Words]:
@@ -55,7 +67,9 @@ def _telling(labels: Mapping[K, Words]) -> dict[K, Words]:
     return {key: words - shared for key, words in labels.items()}
 
 
-def _by_label(paper: Mapping[int, Words], output: Mapping[Hashable, Words]) -> dict[int, Hashable]:
+def _by_label(
+    paper: Mapping[int, Words], output: Mapping[Hashable, Words]
+) -> tuple[dict[int, Hashable], dict[int, Hashable]]:
     holders = defaultdict(list)
     for key, words in output.items():
         for word in words:
@@ -68,9 +82,11 @@ def _by_label(paper: Mapping[int, Words], output: Mapping[Hashable, Words]) -> d
                 likeness = shared, shared / len(words | output[key])
                 by_line[line].append((likeness, key))
                 by_key[key].append(likeness)
-    names = {}
+    likest, names = {}, {}
     for line, rivals in by_line.items():
         best, key = max(rivals, key=lambda rival: rival[0])
-        if sum(likeness >= best for likeness in (*(rival[0] for rival in rivals), *by_key[key])) == 2:
-            names[line] = key
-    return names
+        if sum(likeness == best for likeness, _ in rivals) == 1:
+            likest[line] = key
+            if sum(likeness >= best for likeness in by_key[key]) == 1:
+                names[line] = key
+    return likest, names

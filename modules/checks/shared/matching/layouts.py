@@ -158,7 +158,8 @@ class _Page(HTMLParser):
         if tag in ("script", "style") or (tag == "pre" and _SOURCE.search(dict(attrs).get("class") or "")):
             self._hidden = tag
         if tag == "tr":
-            self._flush()
+            if self._row is None:
+                self._flush()
             self._row = []
             self._rows.append(self._row)
         elif tag in ("td", "th") and self._row is not None:

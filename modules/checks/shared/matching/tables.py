@@ -32,7 +32,7 @@ _TELLING = 1.3
 _NEAR = 0.6
 """What a cell adds that is near, and not equal."""
 _MOST_ALIKE = 300
-_SHEETS_TRIED = 5
+_SHEETS_TRIED = 10
 _LARGEST_STORED, _LARGEST_PRINTED = 1_500, 10_000
 """Numbers in a sheet. More are data, and no table of results."""
 
@@ -66,7 +66,10 @@ class TableMatcher:
             for placement in placements:
                 if placement.stated not in chosen or placement.equal > chosen[placement.stated].equal:
                     chosen[placement.stated] = placement
-        return [chosen[cell] for cell in cells if cell in chosen]
+        # A number that one cell is equal to says nothing against another, such as the baseline beside it.
+        taken = {placement.datum for placement in chosen.values() if placement.equal}
+        placed = (chosen[cell] for cell in cells if cell in chosen)
+        return [placement for placement in placed if placement.equal or placement.datum not in taken]
 
     def _votes(self, cell: Stated) -> list[_Vote]:
         exact = [
@@ -107,7 +110,7 @@ class TableMatcher:
                 place = _key(datum, rows), _key(datum, columns)
                 sheet.data[place] = datum
                 for labels, own, facets in zip(sheet.labels, place, (rows, columns), strict=True):
-                    words = frozenset().union(*[label_words(datum.facets[facet].label) for facet in facets])
+                    words = _words(datum, facets)
                     labels[own] = labels.get(own, words) & words
         return self._sheets[name]
 
@@ -170,9 +173,10 @@ class _Overlay:
             )
             among = any(_key(vote.datum, (FILE, SECTION))[: len(block)] == block for vote in beside[1 - side])
             by_label = axis.is_named(*pair) and bool(others or (axis.is_same(*pair) and among))
+            by_label |= axis.fits(*pair) and bool(equal)
             if not by_label and (len(equal) < 2 or axis.is_crossed(*pair)):
                 return False
-            named |= by_label
+            named |= by_label or axis.echoes(pair[0], _words(datum, self._view[side]))
         return named
 
     def _follows(self, vote: _Vote, side: int) -> bool:
@@ -195,6 +199,10 @@ class _Overlay:
 
 def _key(datum: Datum, facets: Facets) -> tuple[object, ...]:
     return tuple([datum.facets[facet].key for facet in facets])
+
+
+def _words(datum: Datum, facets: Facets) -> Words:
+    return frozenset().union(*[label_words(datum.facets[facet].label) for facet in facets])
 
 
 def _line(stated: Stated, side: int) -> int:
