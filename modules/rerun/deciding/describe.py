@@ -37,9 +37,9 @@ def outcome_lines(entry: PlanEntry) -> Iterator[str]:
         shown[verdict := comparison.verdict or "not compared"] += 1
         if shown[verdict] <= _LISTED or verdict in ("warning", "error"):
             yield from _field(verdict, one_line(_comparison(comparison)))
-    for verdict, count in shown.items():
-        if count > _LISTED and verdict not in ("warning", "error"):
-            yield from _field(verdict, f"and {count - _LISTED} more, which the report lists")
+    for kind, count in shown.items():
+        if count > _LISTED and kind not in ("warning", "error"):
+            yield from _field(kind, f"and {count - _LISTED} more, which the report lists")
     if outcome.explored:
         yield from _field("recipe", "The explorer wrote it, and it was replayed on a clean copy.")
     for caveat in outcome.caveats:

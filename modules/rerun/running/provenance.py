@@ -60,7 +60,8 @@ class Watch:
                 _unread(self._code / name)
 
     def given(self) -> Given:
-        code, data, room, now = {RECIPE: self._recipe}, {}, _MOST_BYTES, stamps(self._code)
+        data: dict[str, str] = {}
+        code, room, now = {RECIPE: self._recipe}, _MOST_BYTES, stamps(self._code)
         for name in sorted(self._before, key=lambda name: self._before[name][1]):
             is_code = language_of(name) in CODE_LANGUAGES | {"make"} or is_literate(name)
             rewritten = name in now and now[name] != self._before[name] and not is_code

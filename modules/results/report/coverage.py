@@ -32,8 +32,9 @@ def coverage(audit: Audit) -> list[Covered]:
     for row in audit.results:
         alike = runs.get((row.paper, row.stated.rstrip("% ")), {})
         stored: Standing = "traced" if row.match == "matched" else "differs" if row.match == "mismatch" else "no source"
-        if alike and (row.name in alike or not row.name.startswith("Table")):
-            rows.append(_rerun(*alike.pop(row.name if row.name in alike else next(iter(alike)))))
+        planned = (name for name, (target, _) in alike.items() if not target.matched)
+        if name := row.name if row.name in alike else next(planned, None):
+            rows.append(_rerun(*alike.pop(name)))
         else:
             rows.append(Covered(row.name, row.stated, row.paper, stored, row.used, next(iter(row.code), None)))
     return rows + [_rerun(*pair) for alike in runs.values() for pair in alike.values()]

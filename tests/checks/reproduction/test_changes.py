@@ -2,7 +2,7 @@ import pytest
 
 from paperaudit.modules.checks.reproduction.comparing.changes import caveats, shortens
 from paperaudit.modules.checks.reproduction.comparing.given import Given
-from paperaudit.modules.checks.reproduction.planning.documents import command_for
+from paperaudit.modules.checks.reproduction.documents import command_for
 from paperaudit.modules.core.records.plan import Recipe
 from paperaudit.modules.core.records.repo import SourceFile
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from paperaudit.modules.checks.reproduction.planning.documents import without_knitting
+from paperaudit.modules.checks.reproduction.documents import without_knitting
 from paperaudit.modules.core.records.plan import Recipe
 from paperaudit.modules.inputs.code.shell import read_shell
 

@@ -12,7 +12,7 @@ from paperaudit.modules.checks.reproduction.comparing.metrics import NUMBER, val
 from paperaudit.modules.checks.reproduction.comparing.readings import Reading, lines_of, read_target
 from paperaudit.modules.checks.reproduction.comparing.run import Run
 from paperaudit.modules.checks.shared.matching.match import match
-from paperaudit.modules.checks.shared.matching.outputs import Output, data_of, quote_of
+from paperaudit.modules.checks.shared.matching.outputs import Datum, Output, data_of, quote_of
 from paperaudit.modules.checks.shared.matching.stated import Placement
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.evidence import LogEvidence
@@ -70,37 +70,25 @@ class Judge:
         return entry.model_copy(update={"targets": targets, "outcome": outcome})
 
     def _compared(self, entry: PlanEntry, run: Run) -> Iterator[tuple[Target, Comparison, str]]:
+        """The entry's targets come first. The matcher's place for one outweighs a planner's label, not a user's."""
         anchors, names = PaperAnchors(self.paper), Counter(target.name for target in entry.targets)
-        placed, own_names = list(self._placed(run)), {}
+        matched = {}
+        for placement, reading in self._placed(run):
+            names[name := placement.stated.name] += 1
+            target = _target_of(placement, name if names[name] == 1 else f"{name} ({names[name]})", anchors)
+            target = target.model_copy(update={"certain": placement.agreeing >= _MOSTLY and run.recipe is None})
+            comparison = _fair(placement, compare(target, [reading], entry, self.tolerance))
+            matched[placement.stated] = target, comparison, reading.printed
         for target in entry.targets:
-            passage = anchors.passage_of(target.evidence)
-            twins = [
-                (placement, reading)
-                for placement, reading in placed
-                if (placement.stated.passage, placement.stated.number.value) == (passage, value_of(target.value))
-            ]
+            place = anchors.passage_of(target.evidence), value_of(target.value)
+            twin = next((matched.pop(own) for own in matched if (own.passage, own.number.value) == place), None)
             readings = readings_of(target, run, self.out)
-            if twins and not (readings and entry.source == "user"):
-                own_names[twins[0][0].stated] = target.name
+            if twin and not (readings and entry.source == "user"):
+                yield target, twin[1].model_copy(update={"target": target.name}), twin[2]
                 continue
-            placed = [pair for pair in placed if pair not in twins[:1]]
             readings = readings or ([run.located[target.name]] if target.name in run.located else [])
             yield target, compare(target, readings, entry, self.tolerance), readings[-1].printed if readings else ""
-        for placement, reading in placed:
-            stated = placement.stated
-            names[stated.name] += 1
-            name = stated.name if names[stated.name] == 1 else f"{stated.name} ({names[stated.name]})"
-            text = stated.number.text.rstrip("% ")
-            target = Target(
-                name=own_names.get(stated, name),
-                value=text if NUMBER.fullmatch(text) else stated.number.like(stated.number.value),
-                evidence=anchors.cite(stated.passage),
-                spread=stated.spread,
-                scale=placement.scale,
-                certain=placement.agreeing >= _MOSTLY and run.recipe is None,
-                matched=True,
-            )
-            yield target, _fair(placement, compare(target, [reading], entry, self.tolerance)), reading.printed
+        yield from matched.values()
 
     def _placed(self, run: Run) -> list[tuple[Placement, Reading]]:
         """A run's files never change, and every command asks for the plan several times."""
@@ -114,7 +102,8 @@ class Judge:
 
     def _match(self, run: Run) -> Iterator[tuple[Placement, Reading]]:
         paths = ({"": run.log} if run.log.endswith("run.log") else {}) | run.files
-        lines, data = {name: lines_of(self.out, path) for name, path in paths.items()}, []
+        lines = {name: lines_of(self.out, path) for name, path in paths.items()}
+        data: list[Datum] = []
         for name, own in lines.items():
             skipped = max(len(own) - _LAST_LINES, 0) if name == "" else 0
             text = "\n" * skipped + "\n".join(own[skipped:])
@@ -123,6 +112,14 @@ class Judge:
             datum = placement.datum
             evidence = LogEvidence(path=paths[datum.path], line=datum.line, quote=quote_of(datum, lines[datum.path]))
             yield placement, Reading(printed=datum.number.text, percent=datum.number.percent, evidence=evidence)
+
+
+def _target_of(placement: Placement, name: str, anchors: PaperAnchors) -> Target:
+    stated = placement.stated
+    text = stated.number.text.rstrip("% ")
+    value = text if NUMBER.fullmatch(text) else stated.number.like(stated.number.value)
+    evidence = anchors.cite(stated.passage)
+    return Target(name=name, value=value, evidence=evidence, spread=stated.spread, scale=placement.scale, matched=True)
 
 
 def _fair(placement: Placement, comparison: Comparison) -> Comparison:

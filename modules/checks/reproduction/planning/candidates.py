@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from paperaudit.modules.checks.reproduction.documents import SUFFIXES, command_for, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.commands import Call, calls_in, exists, inside, reach
 from paperaudit.modules.checks.reproduction.planning.documented import Candidate, documented
-from paperaudit.modules.checks.reproduction.planning.documents import SUFFIXES, command_for, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.targets import printed_labels
 from paperaudit.modules.core.anchors.code import cite_code
 from paperaudit.modules.core.records.evidence import CodeEvidence
@@ -38,7 +38,7 @@ class _Files:
 
 
 def candidates(repo: Repo) -> list[Candidate]:
-    found = [item for item in documented(repo) if not _CHORES.search(item.calls[-1].script)][:_MOST]
+    found = [item for item in documented(repo) if _is_experiment(item, repo)][:_MOST]
     told = any(item.origin and is_document(repo.by_path[item.origin.path]) for item in found)
     started = {file.path for item in found for call in item.calls for file in reach(repo, call.path)}
     own = [file for file in repo.files if file.role in ("experiment", "demo") and file.path not in started]
@@ -53,6 +53,13 @@ def candidates(repo: Repo) -> list[Candidate]:
     chosen = sorted([*documents, *scripts], key=lambda pair: (pair[1] is None, pair[1].line if pair[1] else 0))
     found += (_started(repo, file, origin) for file, origin in _without_copies(chosen))
     return list(_after_their_inputs(found, repo))
+
+
+def _is_experiment(item: Candidate, repo: Repo) -> bool:
+    """Not a chore, a pattern such as `python <script>.py`, or a tool that came with a library."""
+    last = item.calls[-1]
+    script = repo.by_path.get(last.path)
+    return not (_CHORES.search(last.script) or "<" in last.script or (script and script.role in ("vendored", "test")))
 
 
 def _scripts(repo: Repo, files: Sequence[SourceFile]) -> list[SourceFile]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from pathlib import PurePosixPath
 
+from paperaudit.modules.checks.reproduction.documents import is_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.commands import exists, imports_of
-from paperaudit.modules.checks.reproduction.planning.documents import is_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.era import python_of, r_of
 from paperaudit.modules.checks.reproduction.planning.r_packages import r_setup
 from paperaudit.modules.core.records.repo import Repo, SourceFile

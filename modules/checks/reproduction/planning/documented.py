@@ -126,7 +126,8 @@ def _recipe_calls(folder: str, text: str, repo: Repo) -> tuple[Call, ...]:
 
 def _folders(command: Command, earlier: Sequence[Command], text: str, repo: Repo) -> list[str]:
     """Where the command may be meant to run: after the last `cd`, beside its file, or beside its script."""
-    here, walked = posixpath.dirname(command.path), []
+    here = posixpath.dirname(command.path)
+    walked: list[str] = []
     for move in filter(None, (re.fullmatch(r"cd\s+([\w./-]+)", other.text.strip()) for other in earlier)):
         places = (posixpath.normpath(posixpath.join(base, move[1])) for base in (*walked, here, ""))
         # The first `cd` often enters the clone, and so names one folder more than there is.

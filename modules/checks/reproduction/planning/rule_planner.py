@@ -5,11 +5,11 @@ import re
 from datetime import date
 
 from paperaudit.modules.checks.reproduction.comparing.metrics import METRICS, SPLITS, words
+from paperaudit.modules.checks.reproduction.documents import for_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.candidates import candidates
 from paperaudit.modules.checks.reproduction.planning.commands import calls_in, executed, reach
 from paperaudit.modules.checks.reproduction.planning.dependencies import setup_for
 from paperaudit.modules.checks.reproduction.planning.documented import Candidate
-from paperaudit.modules.checks.reproduction.planning.documents import for_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.era import date_of
 from paperaudit.modules.checks.reproduction.planning.targets import Match, Matcher, printed_labels
 from paperaudit.modules.checks.reproduction.planning.verify import verified
