@@ -9,4 +9,5 @@ checks:
   - theory
   - literature
   - experiments
+  - results
   - reproduction
