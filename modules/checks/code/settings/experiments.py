@@ -11,6 +11,7 @@ from paperaudit.modules.checks.code.settings.quantities import Group, Quantities
 from paperaudit.modules.checks.code.settings.stated.reader import Stated
 from paperaudit.modules.checks.code.settings.stated.statement import Statement
 from paperaudit.modules.checks.code.settings.used.runs import Run
+from paperaudit.modules.checks.code.settings.used.site import Source
 from paperaudit.modules.checks.code.settings.used.values import Use
 from paperaudit.modules.checks.code.settings.words import pieces, scope_words
 
@@ -100,6 +101,7 @@ class Experiments:
         firm = (reading for reading in self.readings if reading.statement.term and not reading.statement.doubt)
         self.corroborated = union(reading.confirming for reading in firm if reading.is_exact)
         """The runs that use any setting of the paper."""
+        self._scopes = frozenset().union(*(scope_words(item.scope) for item in stated.statements)) - self._own
         self._together: dict[tuple[int, ...], list[Reading]] = defaultdict(list)
         self._spoken_of: dict[str, Runs] = {}
         for reading in self.readings:
@@ -130,6 +132,11 @@ class Experiments:
         """Whether each of these runs is named for something else that the paper speaks of, and the scope is not."""
         others = (named for named in self._spoken_of.values() if not named & reading.scope)
         return not runs or not runs & ~union(others)
+
+    def is_elsewhere(self, use: Use, statement: Statement) -> bool:
+        """Whether a value stands in a config's block for another data set or model than the statement's."""
+        block = scope_words(use.origin.owner) & self._scopes if use.origin.source == Source.CONFIG else None
+        return bool(block and statement.scope and block.isdisjoint(scope_words(statement.scope)))
 
     def members(self, runs: Runs) -> Iterator[Run]:
         while runs:

@@ -53,8 +53,8 @@ class Judge:
                 agreeing = 0
         # A run that has the value but fits much worse is another program.
         worse = support - its_support > ENOUGH and sum(bool(agreeing & other.differing) for other in siblings) >= ENOUGH
-        if agreeing and not worse:
-            uses = sorted(self._uses(reading, agreeing, agree=True), key=lambda use: -reading.quantity.ties[use.site])
+        if not worse and (uses := self._uses(reading, agreeing, agree=True)):
+            uses.sort(key=lambda use: -reading.quantity.ties[use.site])
             return Judgement(statement, "matched", tuple(uses))
         if statement.doubt or not (uses := self._suspects(reading, best)):
             return Judgement(statement, "unchecked", reason=statement.doubt or _UNFOUND)
@@ -71,7 +71,8 @@ class Judge:
     def _uses(self, reading: Reading, runs: Runs, agree: bool) -> list[Use]:
         listed = islice(self._experiments.members(runs), _MOST_RUNS)
         pairs = (pair for run in listed for pair in reading.quantity.by_run[run])
-        return [use for use, group in pairs if (group in reading.agreeing) == agree]
+        uses = (use for use, group in pairs if (group in reading.agreeing) == agree)
+        return [use for use in uses if not self._experiments.is_elsewhere(use, reading.statement)]
 
     def _suspects(self, reading: Reading, runs: Runs) -> list[Use]:
         """The uses that the statement most likely means. Of two names, it means the one that is not accounted for."""

@@ -143,3 +143,15 @@ def test_the_terminal_counts_unconfirmed_rows(tmp_path):
     audit = paperaudit.check(tmp_path / "paper.md", code=tmp_path / "code")
     assert not audit.findings
     assert any(line.startswith("Unconfirmed: 1 setting ") for line in coverage(audit))
+
+
+@pytest.mark.parametrize(("dropout", "expected"), [("", []), ("\n  dropout: 0.1", ["best.yaml:8"])])
+def test_a_configs_block_holds_for_its_own_data_set(dropout, expected):
+    table = [
+        "Data | Dropout | Learning rate | Epochs | Batch size",
+        "Oaks | 0 | 0.1 | 5 | 8",
+        "Pines | 0.2 | 0.1 | 5 | 8",
+    ]
+    config = "lr: 0.1\nepochs: 5\nbatch_size: 8\npines:\n  dropout: 0.2\noaks:\n  seed: 1" + dropout
+    files = {"train.py": "load('best.yaml')", "best.yaml": config, "run.sh": "python train.py oaks"}
+    assert accused(check("", files, table)) == expected
