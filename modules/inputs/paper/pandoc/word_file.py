@@ -54,6 +54,7 @@ def _marked(content: bytes) -> bytes:
         if "SEQ" in (field.text or field.get(f"{_W}instr", "")):
             field.text = None
             field.set(f"{_W}instr", "")
+    etree.strip_elements(root, f"{_W}tblCaption")  # alternative text, which is not printed
     for embedded in list(root.iter(f"{_W}object")):
         stand_in = etree.Element(f"{_W}t")
         stand_in.text = OBJECT

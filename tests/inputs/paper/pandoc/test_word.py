@@ -70,7 +70,11 @@ def test_a_manuscript_without_styles_has_its_parts(tmp_path):
         cell("", "<w:vMerge/>") + cell("M") + cell("SD"),
         cell("Noise") + cell("") + cell(run("1.2", BOLD)),
     )
-    grid = "<w:tblGrid>" + '<w:gridCol w:w="900"/>' * 3 + "</w:tblGrid>"
+    grid = (
+        '<w:tblPr><w:tblCaption w:val="Table 1: Recall"/></w:tblPr><w:tblGrid>'
+        + '<w:gridCol w:w="900"/>' * 3
+        + "</w:tblGrid>"
+    )
     paper = read(
         tmp_path,
         *(line(run(text, BOLD)) for text in ("Noise and Recall", "Method", "Participants")),
