@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-MOST_RATIO = 5
+MOST_RATIO = 3.5
 MOST_MEGABYTES = 400
 SCALE = 10
 MOST_GROWTH = 12

@@ -132,6 +132,9 @@ def _sources(sentence: Sentence, gain: Stated, compared: list[_Comparison]) -> l
     The less the sentence says of what it compares, the more comparisons count.
     """
     ratio, best = gain.kind == "ratio", max(one.ties for one in compared)
+    if best < _TIES_NEEDED - 2:
+        return None
+    compared = [one for one in compared if one.ties > best - _TIES_NEEDED]
     readings = [
         (one, change)
         for one in compared

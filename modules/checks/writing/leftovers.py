@@ -77,6 +77,7 @@ _CHATBOTS = re.compile(r"\b(?:LLMs?|ChatGPT|GPT-\d|[Cc]hatbots?|[Pp]rompts?)\b")
 _MENTIONS_OF_A_TOPIC = 10
 _LOST_SYMBOL = re.compile(r"(?<=[\w,=] )\?(?= [\w=(])")
 _LOST_SYMBOLS = 10
+_INSTRUCTION = re.compile(r"\\answer|\[TODO\].{0,40}\[Yes\]")
 
 
 def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
@@ -91,7 +92,8 @@ def leftovers(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     # A paper about chatbots prints their replies on purpose.
     if len(_CHATBOTS.findall(" ".join(passages.values()))) < _MENTIONS_OF_A_TOPIC:
         kinds.append(CHATBOT)
-    texts = sorted((passages | front).items())
+    # The instructions of a checklist name its placeholder beside the answers that replace it.
+    texts = sorted(item for item in (passages | front).items() if not _INSTRUCTION.search(item[1]))
     for kind in kinds:
         found = [(index, m) for index, text in texts if (m := kind.pattern.search(text)) and not is_quoted(m)]
         if found:

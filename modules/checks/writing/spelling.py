@@ -112,8 +112,10 @@ def _dictionary() -> str:
 
 
 def _listed(words: Counter[str]) -> dict[str, list[str]]:
-    entries = (line.partition("->") for line in _dictionary().splitlines())
-    found = {wrong: rights.rstrip(",").split(", ") for wrong, _, rights in entries if wrong in words}
+    text = f"\n{_dictionary()}\n"
+    known = sorted(words.keys() & re.findall(r"\n([a-z]+)->", text))
+    starts = {wrong: text.index(f"\n{wrong}->") + len(wrong) + 3 for wrong in known}
+    found = {wrong: text[at : text.index("\n", at)].rstrip(",").split(", ") for wrong, at in starts.items()}
     return {wrong: rights for wrong, rights in found.items() if wrong not in rights and not _ACCEPTED.match(wrong)}
 
 

@@ -143,3 +143,8 @@ def test_the_papers_own_term_is_the_better_correction():
     (finding,) = findings("We study pretraining.", "Our pretraining is short.", "Longer pretaining helps.")
     assert finding.suggestion == "Write “pretraining”."
     assert not any(edit.new == "pertaining" for edit in finding.edits)
+
+
+def test_the_instructions_of_a_checklist_are_no_placeholder():
+    assert findings("For each question, change the default [TODO] to [Yes], [No] or [N/A].") == ()
+    assert len(findings("Did you report error bars? [TODO]")) == 1

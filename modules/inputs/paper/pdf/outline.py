@@ -11,6 +11,7 @@ from paperaudit.modules.inputs.paper.headings import is_references, level_of, na
 from paperaudit.modules.inputs.paper.pdf.layout import Layout, words_in
 from paperaudit.modules.inputs.paper.pdf.lines import Line
 
+_BREAKS_OFF = re.compile(r"(?i)(?:[:,–—-]|\b(?:an?|and|by|for|from|in|of|on|the|to|under|using|via|with))$")
 _USUAL = re.compile(
     r"introduction|background|(?:materials and )?methods?|results(?: and discussion)?|(?:general )?discussion"
     r"|conclusions?|related work|experiments",
@@ -86,7 +87,12 @@ def find_title(lines: list[Line], layout: Layout, stated: str) -> list[Line]:
         likely = len(text.split()) > 1 and len(block) < 6 and not named_part(text) and not split_number(text)[0]
         return named, likely and block[0].base < 500, round(block[0].size), _bold(block[0])
 
-    return max(blocks, key=prominence)[:5]
+    title = max(blocks, key=prominence)
+    # Its second line may be set smaller or lighter. A first line that breaks off shows that there is one.
+    for block in blocks[blocks.index(title) + 1 :][:1]:
+        if _BREAKS_OFF.search(title[-1].text) and block[0].follows(title[-1], 2.5 * title[-1].size):
+            title = title + block[: 1 if block[0].size <= layout.size else None]
+    return title[:5]
 
 
 def find_headings(lines: list[Line], layout: Layout) -> list[Heading]:

@@ -125,3 +125,11 @@ def test_a_tight_heading_does_not_end_its_table(tmp_path):
         for at, text in enumerate([row, "1.5", "2.5", "3.5", "4.5", "5.5"]):
             sheets.put(110 + 60 * at, sheets.y, text)
     assert len(sheets.skip(30).prose().read(tmp_path).tables[0].rows) == 3
+
+
+def test_a_title_whose_second_line_is_smaller_is_whole(tmp_path):
+    sheets = Sheets()
+    sheets.document.delete_page(0)
+    sheets.turn().line("Tides of Shallow Lagoons:", size=17, bold=True).line("A Study of Six Gauges", size=14)
+    paper = sheets.skip().line("Ida Moss").heading("1 Introduction").prose().read(tmp_path)
+    assert paper.title == "Tides of Shallow Lagoons: A Study of Six Gauges"
