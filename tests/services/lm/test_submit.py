@@ -71,12 +71,15 @@ def test_a_batch_whose_receipt_was_lost_is_found(service, tmp_path):
     assert (sizes(server), server.held) == ([2, 1], {})
 
 
-def test_a_colleagues_batch_of_the_same_size_is_left_alone(tmp_path):
+@pytest.mark.parametrize("readable", [True, False])
+def test_a_colleagues_batch_of_the_same_size_is_left_alone(tmp_path, readable):
     class Busy(AnthropicBatches):
         def on_create_with(self, requests):
             if self.sent:
                 return super().on_create_with(requests)
             self.add([row | {"custom_id": f"theirs-{number}"} for number, row in enumerate(requests)])
+            if not readable:
+                self.held["msgbatch_1"] = []
             return Fault(502)
 
     with Busy(in_turn(GOOD)) as server:

@@ -41,6 +41,8 @@ class Job:
     after: str | None
     """The account's newest batch before this one."""
     remote: str | None = None
+    guessed: bool = False
+    """Whether `remote` was looked for, as its receipt was lost."""
     foreign: list[str] = field(default_factory=list)
     """Batches that looked like this one, and were someone else's."""
     collected: bool = False
@@ -195,7 +197,7 @@ class Anthropic(Provider):
         """A batch takes no label here. Its rows will show whether it is ours."""
         counts = batch.request_counts
         rows: int = counts.processing + counts.succeeded + counts.errored + counts.canceled + counts.expired
-        return rows == len(job.ids)
+        return rows == len(job.ids) and batch.archived_at is None
 
     def _rows(self, batch: Any) -> list[Row] | None:
         if batch.processing_status != "ended":

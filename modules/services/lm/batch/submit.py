@@ -146,11 +146,12 @@ class _Sender:
         with self._turned_down(job, RefusedError), provider.translating():
             if job.remote is None:
                 job.remote = provider.find(job, {*job.foreign, *(other.remote or "" for other in self._jobs)})
+                job.guessed = True
                 self._save()
             if job.remote is not None and not job.collected:
                 if (rows := provider.results(job)) is None:
                     return
-                if not {row["custom_id"] for row in rows} <= set(job.ids):
+                if job.guessed and not (rows and {row["custom_id"] for row in rows} <= set(job.ids)):
                     job.foreign, job.remote = [*job.foreign, job.remote], None
                     return
                 self._batch.take(rows, provider.choice, intake)
