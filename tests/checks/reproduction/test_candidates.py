@@ -65,8 +65,18 @@ def test_documents_are_run_and_their_drafts_are_not(tmp_path):
     report, notebook = sorted(planned(tmp_path, "", files), key=lambda entry: entry.title)
     assert (report.title, notebook.setup) == ("a/report.Rmd", ("uv pip install pandas nbconvert ipykernel",))
     assert "knitr::knit" in report.commands[0]
-    assert "r-dplyr r-knitr" in report.setup[0]
+    assert "r-codetools r-dplyr r-knitr" in report.setup[0]
     assert notebook.commands[0].startswith("cd nb && jupyter nbconvert")
+
+
+def test_a_frozen_list_falls_back_on_the_imports_and_no_notebook_is_lost(tmp_path):
+    files = {
+        "requirements.txt": "pandas @ file:///build/pandas",
+        "one.ipynb": NOTEBOOK,
+        "kit.py": "def f(): ...\n" * 99,
+    }
+    (entry,) = planned(tmp_path, "", files)
+    assert entry.setup[0].endswith("|| uv pip install pandas nbconvert ipykernel")
 
 
 def test_the_set_up_is_of_the_commits_time(tmp_path):

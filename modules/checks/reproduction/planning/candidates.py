@@ -44,7 +44,7 @@ def candidates(repo: Repo) -> list[Candidate]:
     own = [file for file in repo.files if file.role in ("experiment", "demo") and file.path not in started]
     own = [file for file in own if not (_CHORES.search(posixpath.basename(file.path)) or _SET_ASIDE.search(file.path))]
     documents = [(file, _mention(repo, file)) for file in own if is_runnable_document(file)][:_MOST]
-    documents = [(file, origin) for file, origin in documents if origin or file.role == "experiment"]
+    documents.sort(key=lambda pair: pair[0].role == "demo")
     scripts = [(file, _mention(repo, file)) for file in _scripts(repo, own)] if not told else []
     if any(origin for _, origin in (*scripts, *documents)):
         scripts = [(file, origin) for file, origin in scripts if origin or printed_labels([file])]

@@ -31,6 +31,8 @@ _PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillo
 }
 _PROVIDED = {"IPython", "mpl_toolkits", "pylab", "setuptools", "distutils", "cPickle", "__builtin__", ""}
 _PACKAGE_TALK = re.compile(r"(?i)install|package|librar|depend|require")
+_FROZEN = re.compile(r"==|@ *file:")
+"""A list that was frozen on one machine often installs on no other. The imports are the way out."""
 _REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*(?:[<>=~!]=?[\w.*,<>=]+)?")
 
 
@@ -92,8 +94,15 @@ def _add_python(
         setup.lines.append(
             _conda(setup, "python=2.7 pip" if setup.python_2 or not day else f"python=3.{python_of(day)} pip")
         )
-    setup.lines += [_pip([*wanted, *tools], day, setup.python_2)] if wanted or tools else []
+    ways = [[*wanted, *tools]]
+    if wanted[:1] == ["-r"] and (known := _imported(repo, files)[0]) and _FROZEN.search(_text_of(repo, declared)):
+        ways.append([*known, *tools])
+    setup.lines += [" || ".join(_pip(way, day, setup.python_2) for way in ways)] if wanted or tools else []
     setup.lines += [f"{_pip([name], day, setup.python_2)} || true" for name in named]
+
+
+def _text_of(repo: Repo, path: str | None) -> str:
+    return file.text if path and (file := repo.by_path.get(path)) else ""
 
 
 def _pip(arguments: Sequence[str], day: date | None, python_2: bool) -> str:

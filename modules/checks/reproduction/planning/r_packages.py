@@ -25,7 +25,9 @@ def r_setup(repo: Repo, folder: str, files: Sequence[SourceFile], releases: Sequ
     code = re.sub(r"(?m)#.*", "", "\n".join(file.text for file in files))
     used = {one or other for one, other in _USED.findall(code)}
     used |= {"IRkernel"} if any(file.path.endswith(".ipynb") for file in files) else set()
-    used |= {"knitr"} if any(file.path.lower().endswith((".rmd", ".qmd", ".rnw")) for file in files) else set()
+    used |= (
+        {"knitr", "codetools"} if any(file.path.lower().endswith((".rmd", ".qmd", ".rnw")) for file in files) else set()
+    )
     local = {name: file for name, file in _own_packages(repo).items() if name in used}
     for listed in (text for file in local.values() for text in _NEEDS.findall(file.text)):
         used |= set(re.findall(r"[A-Za-z][\w.]*", re.sub(r"\([^)]*\)", "", listed)))
@@ -40,7 +42,9 @@ def r_setup(repo: Repo, folder: str, files: Sequence[SourceFile], releases: Sequ
             f"setdiff(c({', '.join(f'{chr(34)}{name}{chr(34)}' for name in names)}), rownames(installed.packages()))"
         )
         lines.append(f"Rscript -e 'chooseCRANmirror(ind = 1, local.only = TRUE); try(install.packages({wanted}))'")
-    return lines + [f"R CMD INSTALL {shlex.quote(f'./{posixpath.dirname(file.path)}')}" for file in local.values()]
+    return lines + [
+        f"R CMD INSTALL {shlex.quote(f'./{posixpath.dirname(file.path)}')} || true" for file in local.values()
+    ]
 
 
 def _own_packages(repo: Repo) -> dict[str, SourceFile]:
