@@ -85,5 +85,8 @@ def test_the_set_up_is_of_the_commits_time(tmp_path):
         planned(tmp_path, "python run.py", files, "2019-09-14T12:00Z"), key=lambda entry: entry.title
     )
     assert "python=3.6" in script.setup[0]
-    assert script.setup[1].startswith("uv pip install --exclude-newer 2019-09-15 scikit-learn")
+    assert (
+        script.setup[1]
+        == "uv pip install --exclude-newer 2019-09-15 scikit-learn || python -m pip install scikit-learn"
+    )
     assert report.setup[0].startswith("for r in r-base=3.6 r-base=4.0 ")

@@ -97,21 +97,22 @@ def _add_python(
     ways = [[*wanted, *tools]]
     if wanted[:1] == ["-r"] and (known := _imported(repo, files)[0]) and _FROZEN.search(_text_of(repo, declared)):
         ways.append([*known, *tools])
-    setup.lines += [" || ".join(_pip(way, day, setup.python_2) for way in ways)] if wanted or tools else []
-    setup.lines += [f"{_pip([name], day, setup.python_2)} || true" for name in named]
+    setup.lines += [" || ".join(_pip(way, day, setup) for way in ways)] if wanted or tools else []
+    setup.lines += [f"{_pip([name], day, setup)} || true" for name in named]
 
 
 def _text_of(repo: Repo, path: str | None) -> str:
     return file.text if path and (file := repo.by_path.get(path)) else ""
 
 
-def _pip(arguments: Sequence[str], day: date | None, python_2: bool) -> str:
-    """As of the day, or else as the interpreter allows."""
+def _pip(arguments: Sequence[str], day: date | None, setup: Setup) -> str:
+    """As of the day, or else as the interpreter allows. An old pip takes metadata that uv refuses."""
     packages = shlex.join(arguments)
-    if python_2:
+    if setup.python_2:
         return f"python -m pip install {packages}"
     dated = f"uv pip install --exclude-newer {day + timedelta(days=1)} {packages} || " if day else ""
-    return f"{dated}uv pip install {packages}"
+    has_pip = any(line.endswith(" pip") for line in setup.lines)
+    return f"{dated}{'python -m' if has_pip else 'uv'} pip install {packages}"
 
 
 def _is_named(name: str, repo: Repo, files: Sequence[SourceFile]) -> bool:
