@@ -2,12 +2,13 @@
 
 import gc
 import os
-import shutil
 import socket
 import sys
-import tempfile
 import threading
+from contextlib import ExitStack
 from pathlib import Path
+
+from paperaudit.modules.core.scratch import scratch_folder
 
 _SETTINGS = {"PREFECT_UI_ENABLED": "false", "PREFECT_API_BLOCKS_REGISTER_ON_START": "false"}
 _DATABASE_KEYS = ("PREFECT_SERVER_DATABASE_CONNECTION_URL", "PREFECT_API_DATABASE_CONNECTION_URL")
@@ -17,8 +18,9 @@ def main(listener: socket.socket) -> None:
     """Runs go into the dashboard's database if there is one. Making that takes longer than a whole audit."""
     gc.disable()  # a fifth of the time of the imports
     kept = any(map(os.environ.get, _DATABASE_KEYS)) or (Path(os.environ["PREFECT_HOME"]) / "prefect.db").exists()
-    scratch = None if kept else Path(tempfile.mkdtemp(prefix="paperaudit-server-"))
-    threading.Thread(target=_end_with_input, args=(scratch,), daemon=True).start()
+    held = ExitStack()
+    scratch = None if kept else held.enter_context(scratch_folder())
+    threading.Thread(target=_end_with_input, args=(held,), daemon=True).start()
     os.environ.update(_SETTINGS)
     if scratch:
         os.environ[_DATABASE_KEYS[0]] = f"sqlite+aiosqlite:///{scratch / 'prefect.db'}"
@@ -46,11 +48,10 @@ def _create_tables(file: Path) -> None:
                 database.execute(CreateIndex(index, if_not_exists=True))
 
 
-def _end_with_input(scratch: Path | None) -> None:
+def _end_with_input(held: ExitStack) -> None:
     """SQLite loses nothing that it committed, and an orderly end would record nothing more."""
     os.read(0, 1)
-    if scratch:
-        shutil.rmtree(scratch, ignore_errors=True)
+    held.close()
     os._exit(0)
 
 

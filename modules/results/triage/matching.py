@@ -98,14 +98,23 @@ def _numbers(text: str) -> set[str]:
 
 def _score(old: Likeness, new: Likeness) -> float:
     """Zero for different findings."""
-    if (old.check, old.rule, old.subject) != (new.check, new.rule, new.subject):
+    if (old.check, old.rule) != (new.check, new.rule):
         return 0
+    if old.subject != new.subject:
+        # A later release may name the same fault by fewer or more of the same words.
+        same = _nested(old.subject, new.subject) and _nested(old.paper, new.paper) and old.code == new.code
+        return _ALIKE if same else 0
     paper, code = _similarity(old.paper, new.paper), _similarity(old.code, new.code)
     if not (old.paper and new.paper):
         return code if code >= _ALIKE and (old.path == new.path or code == 1) else 0
     if code == 1:
         return 1 + paper if paper >= _ALIKE_ON_THE_SAME_CODE else 0
     return paper + code if paper >= _ALIKE and old.path == new.path else 0
+
+
+def _nested(first: str, second: str) -> bool:
+    shorter, longer = sorted((f" {' '.join(_TOKEN.findall(text))} " for text in (first, second)), key=len)
+    return bool(shorter.strip()) and shorter in longer
 
 
 def _similarity(first: str, second: str) -> float:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from builders import DATA
 from conferences import run_here
 from studies import cli
 
@@ -18,6 +19,7 @@ from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.graph import steps_for
 from paperaudit.modules.pipeline.record.folder import current, draw, publish
 from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.results.triage.matching import Likeness, pair
 
 RELEASES = sorted(folder for folder in (Path(__file__).parent / "released").iterdir() if folder.is_dir())
 SEALED_WITH = "paperaudit:stored-audit"
@@ -78,6 +80,17 @@ def test_a_later_audit_without_a_model_keeps_what_was_paid_for_and_run(stored):
     assert len(paid) > 5
     assert {(item.id, item.decision) for item in paid} <= {(item.id, item.decision) for item in after.findings}
     assert (after.plan, after.changes.fixed) == (before.audit.plan, ())
+
+
+def test_every_finding_of_a_rule_is_known_again_and_so_keeps_its_decision(stored):
+    old = [
+        Likeness.of(one)
+        for one in paperaudit.load(stored).findings
+        if one.source == "rule" and one.check != "reproduction"
+    ]
+    new = paperaudit.check(DATA / "sample/paper.pdf", DATA / "sample/code").findings
+    assert "wrong-gain" in {one.rule for one in old}
+    assert set(pair(old, [Likeness.of(one) for one in new]).values()) == set(range(len(old)))
 
 
 def test_a_conference_opens_whole_and_goes_on(tmp_path):
