@@ -32,8 +32,9 @@ def coverage(audit: Audit) -> list[Covered]:
     for row in audit.results:
         alike = runs.get((row.paper, row.stated.rstrip("% ")), {})
         stored: Standing = "traced" if row.match == "matched" else "differs" if row.match == "mismatch" else "no source"
-        planned = (name for name, (target, _) in alike.items() if not target.matched)
-        if name := row.name if row.name in alike else next(planned, None):
+        # Cells with the same headings are numbered, and a planner names its targets itself.
+        same = (name for name, (target, _) in alike.items() if name.startswith(row.name) or not target.matched)
+        if name := row.name if row.name in alike else next(same, None):
             rows.append(_rerun(*alike.pop(name)))
         else:
             rows.append(Covered(row.name, row.stated, row.paper, stored, row.used, next(iter(row.code), None)))

@@ -106,7 +106,7 @@ class _Standing:
     def last_finished(self, entry: PlanEntry) -> PlanEntry | None:
         """The entry as its last good run left it. Only another good run takes that one's place."""
         approval = next((item for item in self._good_runs(entry.id) if item.offer.planned == recipe_of(entry)), None)
-        return approval and self._after_start(_as_approved(entry, approval.offer.recipe), approval)
+        return self._after_start(_as_approved(entry, approval.offer.recipe), approval) if approval else None
 
     def _good_runs(self, entry: str) -> Iterator[Approval]:
         """Those that finished and count for this audit, the latest first."""
