@@ -116,10 +116,12 @@ def _draw(out: Path, stored: Stored, config: ReproductionConfig | None) -> Bundl
 
 def _draw_pages(paper: Paper, out: Path, limits: Limits) -> None:
     from paperaudit.modules.core.isolation import Child, StoppedError
+    from paperaudit.modules.results.report.annotated import kept_copy
 
     with closing(Child(limits.memory_mb, limits.read_seconds, "limits.read_seconds")) as child:
         try:
             kept_sheets(paper, out, child.call)
+            kept_copy(paper, out, child.call)
         except StoppedError as error:
             raise StoppedError(f"{paper.source}: drawing its pages {error} Or give --no-pages.") from error
 

@@ -1,5 +1,6 @@
 """Each number of the paper, with whether a run or a stored result bears it out."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -45,6 +46,11 @@ def coverage_line(rows: list[Covered]) -> str:
     counts = Counter(row.standing for row in rows)
     differ, rerun, traced, rest = (counts[standing] for standing in get_args(Standing))
     return f"Numbers of the paper: {rerun} rerun, {traced} traced to a file, {differ} differing, {rest} with no source."
+
+
+def patched_files(patch: str) -> list[str]:
+    headers = re.findall(r"(?m)^--- (?:a/)?([^\t\r\n]+).*\n\+\+\+ (?:b/)?([^\t\r\n]+)", patch)
+    return list(dict.fromkeys(old if new == "/dev/null" else new for old, new in headers))
 
 
 def _rerun(target: Target, item: Comparison) -> Covered:

@@ -1,5 +1,6 @@
 """One audit's report as a page on which decisions are saved. All its addresses are relative."""
 
+import base64
 import getpass
 import json
 import logging
@@ -9,17 +10,26 @@ from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from paperaudit.modules.core.errors import InputError, ModelError, PendingError, UnavailableError
 from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.base import Record, digest
 from paperaudit.modules.core.records.bundle import Bundle
-from paperaudit.modules.core.records.evidence import LogEvidence
+from paperaudit.modules.core.records.evidence import CodeEvidence, LogEvidence
+from paperaudit.modules.core.records.finding import Finding
+from paperaudit.modules.results.fixes.patches import patch_for
+from paperaudit.modules.results.report import wording
 from paperaudit.modules.results.report.html.page import Action, Extra, html_report
 from paperaudit.modules.results.report.html.sheets import kept_sheets
 from paperaudit.modules.results.report.loopback import HTML, JSON, TEXT, Reply
-from paperaudit.modules.results.triage.decisions import Verdict, record_note, record_verdict
+from paperaudit.modules.results.triage.decisions import (
+    Verdict,
+    apply_decisions,
+    finding_named,
+    record_note,
+    record_verdict,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -35,6 +45,7 @@ class _Post(Record):
     shown: str = ""
     """Which state of the findings the page shows."""
     by: str = ""
+    edit: int = Field(default=0, ge=0)
 
 
 class Viewer:
@@ -72,7 +83,9 @@ class Viewer:
         self._drawing.shutdown()
 
     def _actions(self) -> list[Action]:
-        return ["decide", "contest"] if self._contest else ["decide"]
+        """A patch shows lines of the files on this disk, so a page that others open offers none."""
+        offered: dict[Action, object] = {"decide": True, "contest": self._contest, "patch": "name" not in self._extras}
+        return [action for action, is_offered in offered.items() if is_offered]
 
     def _page(self) -> str:
         bundle = self._current(self._folder)
@@ -87,11 +100,13 @@ class Viewer:
         file = (self._folder / name).resolve() if name in logs else None
         return file if file and file.is_relative_to(self._folder.resolve()) else None
 
-    def _act(self, action: str, post: _Post) -> dict[str, str]:
+    def _act(self, action: str, post: _Post) -> dict[str, object]:
         if action == "contest" and self._contest:
             self._contest(post.id, post.note)
             return {}
         audit, decision = self._shown.get(post.shown) or self._current(self._folder).audit, None
+        if action == "patch":
+            return self._patch(finding_named(audit, self._folder, post.id), post.edit)
         by = post.by.strip() or self._by
         if "note" in post.model_fields_set:
             decision = record_note(audit, self._folder, post.id, post.note, by, post.seen)
@@ -99,9 +114,23 @@ class Viewer:
             decision = record_verdict(audit, self._folder, post.id, post.verdict, by)
         if self._due.acquire(blocking=False):
             self._drawing.submit(self._redraw)
-        return (
-            {"verdict": decision.verdict, "note": decision.note} if decision else {"verdict": "undecided", "note": ""}
-        )
+        now = apply_decisions(audit, self._folder)
+        return {
+            "note": decision.note if decision else "",
+            "verdicts": {item.id: item.decision.verdict for item in now.findings if item.decision},
+            "total": wording.total(now),
+        }
+
+    def _patch(self, finding: Finding, number: int) -> dict[str, object]:
+        if number >= len(finding.edits):
+            raise InputError("The finding has changed. Reload the page.")
+        bundle, edit = self._current(self._folder), finding.edits[number]
+        if (patch := patch_for(edit, bundle)) is None:
+            reason = "the file has changed or moved since the audit, or the place in it is in doubt"
+            raise InputError(f"No patch: {reason}. Write {edit.new} for {edit.old} at {wording.place(edit.at)}.")
+        is_code = isinstance(edit.at, CodeEvidence)
+        folder = bundle.repo.root if is_code and bundle.repo else Path(bundle.paper.source).parent
+        return {"patch": base64.b64encode(patch).decode(), "folder": str(folder)}
 
     def _redraw(self) -> None:
         self._due.release()

@@ -5,10 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from paperaudit.modules.core.records.audit import Audit, Changes, Usage
+from paperaudit.modules.core.records.claim import SettingRow
 from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence, RegionEvidence, UrlEvidence
-from paperaudit.modules.core.records.finding import Decision, Finding
+from paperaudit.modules.core.records.finding import Decision, Finding, Impact, Turn
 from paperaudit.modules.core.records.plan import Funnel
 
+IMPACTS: dict[Impact, str] = {
+    "results": "May change a reported number or conclusion",
+    "reimplementation": "Would mislead someone who builds on the paper",
+    "presentation": "Slips of wording, reference or layout",
+}
+APPENDIX = "Differences between paper and code that are too slight to act on. They are counted nowhere."
+UNCONFIRMED = "The values differ, but nothing proves that they are one setting of one experiment. None is a finding."
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -36,12 +44,27 @@ def standing(findings: Sequence[Finding]) -> list[Finding]:
 
 def headline(audit: Audit) -> str:
     """The count, and all that keeps it from being the whole truth."""
+    impacts = ", ".join(f"{name} {number}" for name, number in by_impact(audit.findings).items() if number)
+    return " ".join([f"{total(audit)}.", *[f"They bear on: {impacts}."] * bool(impacts), completeness(audit)])
+
+
+def by_impact(findings: Sequence[Finding]) -> dict[Impact, int]:
+    counts = Counter(finding.impact for finding in standing(findings))
+    return {impact: counts[impact] for impact in IMPACTS}
+
+
+def total(audit: Audit) -> str:
     states = Counter(check.status for check in audit.checks)
     count = tally(audit.findings)
     if states["pending"] or states["failed"]:
         count = f"Unfinished audit: {count.replace('No findings', 'nothing found')} so far"
     elif states["partial"] or states["skipped"] or audit.not_selected or audit.paper.unread:
         count = f"{count} in a partial audit"
+    return count
+
+
+def completeness(audit: Audit) -> str:
+    states = Counter(check.status for check in audit.checks)
     checks = {
         "complete": states["ran"],
         "in part": states["partial"],
@@ -50,7 +73,9 @@ def headline(audit: Audit) -> str:
         "skipped": states["skipped"],
         "not selected": len(audit.not_selected),
     }
-    parts = [count, f"Checks: {', '.join(f'{number} {state}' for state, number in checks.items() if number)}"]
+    parts = [f"Checks: {', '.join(f'{number} {state}' for state, number in checks.items() if number)}"]
+    kept = sum(bool(check.earlier) for check in audit.checks)
+    parts += [f"{kept} with earlier results"] if kept else []
     parts += [f"{counted(len(audit.ignored), 'finding')} ignored"] if audit.ignored else []
     parts += [f"{counted(len(audit.paper.unread), 'part')} of the paper not read"] if audit.paper.unread else []
     return ". ".join(parts) + "."
@@ -59,9 +84,41 @@ def headline(audit: Audit) -> str:
 def omissions(audit: Audit) -> list[str]:
     """What the checks' own statuses do not tell."""
     lines = [f"Not selected: {', '.join(audit.not_selected)}"] if audit.not_selected else []
-    if differing := sum(row.match == "unchecked" and bool(row.used) for row in audit.settings):
-        lines.append(f"Unconfirmed: {counted(differing, 'setting')} may differ from the code; see the report's table")
-    return lines + [f"Not read: {item.part} ({item.reason.rstrip('.')})" for item in audit.paper.unread]
+    if rows := unconfirmed(audit):
+        lines.append(f"Unconfirmed: {counted(len(rows), 'setting')} may differ from the code")
+    return lines + unread(audit)
+
+
+def unread(audit: Audit) -> list[str]:
+    return [f"Not read: {item.part} ({item.reason.rstrip('.')})" for item in audit.paper.unread]
+
+
+def unconfirmed(audit: Audit) -> list[SettingRow]:
+    return [row for row in audit.settings if row.match == "unchecked" and row.used]
+
+
+def hearing(audit: Audit) -> str:
+    """Empty if there was none."""
+    heard = audit.negotiation
+    if not (heard and heard.rounds and heard.candidates):
+        return ""
+    return (
+        f"Hearing of {counted(heard.candidates, 'candidate')}: {counted(heard.objections, 'objection')}, "
+        f"{heard.anchored} with a checked quote; {heard.changed} set aside, {len(audit.appendix)} in the appendix."
+    )
+
+
+def contested(finding: Finding) -> list[Turn]:
+    """A person's objections, and the answers to them."""
+    return [turn for turn in finding.trace if turn.speaker in ("objection", "arbiter")]
+
+
+def reasoning(finding: Finding) -> list[Turn]:
+    return [turn for turn in finding.trace if turn not in contested(finding)]
+
+
+def was_heard(finding: Finding) -> bool:
+    return any(turn.speaker == "adjudicator" for turn in finding.trace)
 
 
 def since(changes: Changes) -> str:
@@ -83,6 +140,10 @@ def tally(findings: Sequence[Finding]) -> str:
 
 def kind(finding: Finding) -> str:
     return f"{finding.check}, {finding.type.replace('_', ' ') if finding.type else finding.rule}"
+
+
+def bearing(finding: Finding) -> str:
+    return f"bears on {finding.impact}"
 
 
 def spending(usage: Usage) -> str:

@@ -33,11 +33,14 @@ def audit(
     dry_run: options.DryRun = False,
     pages: options.Pages = None,
     fail_on: options.FailOn = options.Threshold.never,
+    quiet: options.Quiet = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Run all checks, and write the report, the tables and the reproduction plan."""
-    if not dry_run:
+    if not (dry_run or quiet):
         options.show_progress()
         print("Reading the paper.", file=sys.stderr)
+    if not dry_run:
         from paperaudit.flows.temporary import start_server
 
         start_server()
@@ -69,15 +72,15 @@ def audit(
         _print_estimate(request)
         return
     from paperaudit.flows.audit import run_audit
+    from paperaudit.modules.pipeline.record.folder import current
 
     result = run_audit(request)
-    print_summary(result)
-    print(f"Report: {out / 'report.html'}")
+    print_summary(current(out).model_copy(update={"audit": result}), out, quiet, verbose)
     selected = tuple(finding for finding in result.findings if finding.check in config.checks)
     status = options.exit_code(result.model_copy(update={"findings": selected}), fail_on)
     if status == options.WAITING and config.model.batch:
         print(options.batch_advice(config.model), file=sys.stderr)
-    if config.model.name is None:
+    if config.model.name is None and not quiet:
         from paperaudit.modules.services.lm.easiest import model_advice
 
         print(model_advice(has_code=code is not None))

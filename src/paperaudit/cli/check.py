@@ -21,6 +21,7 @@ class Format(StrEnum):
     text = "text"
     json = "json"
     sarif = "sarif"
+    github = "github"
 
 
 @app.command()
@@ -41,12 +42,14 @@ def check(
     fix: Annotated[bool, typer.Option("--fix", help="Correct sure slips in LaTeX and Markdown sources.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print what --fix would change, as a patch.")] = False,
     fail_on: options.FailOn = options.Threshold.error,
+    quiet: options.Quiet = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Run the rule checks in seconds, with no model. Only --fix writes anything."""
     from paperaudit.modules.core.isolation import memory_limit
     from paperaudit.modules.pipeline import run
     from paperaudit.modules.pipeline.request import Request
-    from paperaudit.modules.results.report import compiler, sarif, terminal, wording
+    from paperaudit.modules.results.report import compiler, sarif, terminal
     from paperaudit.modules.results.report.locations import Locations, repository_root
 
     config = options.build_config(config_file, checks=checks, online=online)
@@ -73,10 +76,14 @@ def check(
 
             locations = Locations.of(bundle, paper, code, repository_root(Path.cwd()))
             print(sarif.sarif(bundle.audit, locations, Fixes(bundle, locations).for_sarif()))
+        case Format.github:
+            locations = Locations.of(bundle, paper, code, repository_root(Path.cwd()))
+            print(compiler.github_text(bundle.audit, locations), end="")
         case Format.text:
-            print(compiler.compiler_text(bundle.audit, Locations.of(bundle, paper, code, Path.cwd())), end="")
+            terminal.print_findings(bundle, Locations.of(bundle, paper, code, Path.cwd()))
     sys.stdout.flush()
-    print(wording.headline(bundle.audit), *terminal.coverage(bundle.audit), sep="\n", file=sys.stderr)
+    for line in terminal.closing(bundle.audit, quiet, verbose):
+        print(line, file=sys.stderr)
     raise typer.Exit(options.exit_code(bundle.audit, fail_on))
 
 

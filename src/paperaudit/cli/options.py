@@ -75,6 +75,8 @@ Pages = Annotated[
 ]
 Out = Annotated[Path, typer.Option("--out", help="The folder for the results.")]
 FailOn = Annotated[Threshold, typer.Option("--fail-on", help="Exit with 1 on findings of this severity or above.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only the findings, and what went wrong.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Also print each check's status and reason.")]
 DEFAULT_OUT = Path("paperaudit-out")
 
 

@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 import threading
 from contextlib import contextmanager
 
@@ -171,6 +173,91 @@ def test_decisions_are_saved_and_survive_a_rerun(page, tmp_path):
     assert json.loads((tmp_path / "audit.json").read_text())["findings"][0]["decision"]["verdict"] == "reject"
     decided = {item.id: item.decision.verdict for item in published(tmp_path).findings if item.decision}
     assert decided == {first.id: "reject", second.id: "accept"}
+
+
+def test_counts_follow_decisions(page, tmp_path):
+    findings = [stored_finding(id=f"f{n}", rule=f"r{n}", observation=f"Fault {n}.", impact="results") for n in range(6)]
+    publish(stored_bundle(findings=tuple(findings)), tmp_path)
+    with viewing(tmp_path) as url:
+        page.goto(url)
+        page.click("[data-only=results]")
+        page.click(".current [data-verdict=reject]")
+        expect(page.locator("#to-findings")).to_have_text("Findings (5)")
+        page.click("#to-summary")
+        expect(page.locator("#total")).to_contain_text("5 errors (1 rejected)")
+        expect(page.locator("[data-only=results] b")).to_have_text("5")
+        expect(page.locator(".top:visible")).to_contain_text([f"Fault {n}." for n in range(1, 6)])
+
+
+def test_search_matches_words_and_notes_but_no_labels(page, tmp_path):
+    publish(stored_bundle(findings=(stored_finding(observation="A separate f(x) differs."),)), tmp_path)
+    with viewing(tmp_path) as url:
+        page.goto(f"{url}#findings")
+        page.fill("textarea", "Ask Ömer")
+        expect(page.locator(".decide output")).to_have_text("Saved")
+        for words, count in (("reject", 0), ("ömer sep", 1), ("rate", 0), ("f(x", 1), ("how", 0), ("train.py", 1)):
+            page.fill("#search", words)
+            expect(page.locator(".finding:visible")).to_have_count(count)
+
+
+def test_links_to_what_is_gone_slight_or_contested(page, tmp_path):
+    turns = Turn(speaker="objection", text="A script sets it."), Turn(speaker="arbiter", text="It stands. None does.")
+    slight = stored_finding(id="s1", suggestion="Say so.")
+    publish(stored_bundle(findings=(stored_finding(trace=turns),), appendix=(slight,)), tmp_path)
+    address = (tmp_path / "report.html").as_uri()
+    page.goto(f"{address}#f-old")
+    expect(page.get_by_role("alert")).to_contain_text("old is not in this report")
+    expect(page.locator(".finding.current")).to_have_count(0)
+    page.goto(f"{address}#f-s1")
+    expect(page.get_by_text("Say so.")).to_be_visible()
+    page.goto(f"{address}#f-f1")
+    expect(page.get_by_text("It stands. None does.")).to_be_visible()
+    expect(page.locator("#gone")).to_be_hidden()
+
+
+def test_the_dark_theme_leaves_a_pdfs_pages_light(page, tmp_path):
+    published(tmp_path)
+    page.emulate_media(color_scheme="dark")
+    page.goto((tmp_path / "report.html").as_uri() + "#findings")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(21, 25, 30)")
+    expect(page.locator("#page-1")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_the_author_picks_a_side_and_gets_its_patch(page, tmp_path):
+    study, out = shutil.copytree(SAMPLE, tmp_path / "study"), tmp_path / "out"
+    request = Request(paper=str(study / "latex/paper.tex"), code=str(study / "code"), config=load_config())
+    finding = about(publish(run.check(request), out).audit, "learning rate")
+    with viewing(out) as url:
+        page.goto(f"{url}#f-{finding.id}")
+        for side, file, words in (("code", "train.py", "RATE = 0.01"), ("paper", "paper.tex", "rate of 0.1 ")):
+            page.locator(".current [data-edit]", has_text=f"Change the {side}").click()
+            expect(page.locator(".current .patch")).to_contain_text(f"+++ b/{file}")
+            with page.expect_download() as download:
+                page.click(".current .patch a")
+            folder = page.inner_text(".current .folder")
+            assert words not in (study / folder / file).read_text()
+            subprocess.run(["git", "apply", download.value.path()], cwd=folder, check=True)
+            assert words in (study / folder / file).read_text()
+        again = httpx.post(f"{url}patch", json={"id": finding.id, "edit": 0}, trust_env=False)
+        assert again.text.startswith("No patch: the file has changed")
+    shared = Viewer(out, current, draw, extras=["name"])
+    assert shared.answer("patch", json.dumps({"id": finding.id}).encode())[0] == 404
+
+
+def test_a_text_paper_has_paragraphs_lists_and_tables(page, tmp_path):
+    (tmp_path / "paper.tex").write_text(
+        r"""\documentclass{article}\begin{document}
+        We fit trees. We set n\_estimators and $\beta_1$.
+        \begin{enumerate}\item Dry them. Wait a day. \item Weigh them.\end{enumerate}
+        Then we stop.
+        \begin{tabular}{lll} Model & \multicolumn{2}{c}{Error} \\ \hline Tree & 1.5 & 2.5 \end{tabular}
+        \end{document}"""
+    )
+    publish(run.check(Request(paper=str(tmp_path / "paper.tex"), config=load_config())), tmp_path / "out")
+    page.goto((tmp_path / "out/report.html").as_uri() + "#findings")
+    expect(page.locator(".text [data-marker]")).to_have_text(["Dry them. Wait a day.", "Weigh them."])
+    expect(page.locator(".text sub")).to_have_text(["1"])
+    expect(page.locator(".text td[colspan='2']")).to_have_text("Error")
 
 
 def test_contesting_sends_the_reason(page, tmp_path):

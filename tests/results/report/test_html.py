@@ -13,7 +13,7 @@ from paperaudit.modules.core.records.evidence import CodeEvidence
 from paperaudit.modules.inputs.paper.reader import read_paper
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
-from paperaudit.modules.results.report.html.maths import listed, prose
+from paperaudit.modules.results.report.html.maths import listed, prose, scripts
 from paperaudit.modules.results.report.html.sheets import kept_sheets
 
 PDF = DATA / "sample" / "paper.pdf"
@@ -72,7 +72,8 @@ def test_a_long_file_is_cut_to_the_lines_around_the_citation():
     [
         ("3×10^-4 and β_1", "3×10<sup>-4</sup> and β<sub>1</sub>"),
         ("x_i^(n+1).", "x<sub>i</sub><sup>n+1</sup>."),
-        ("batch_size, n_hidden_units, d_model.py_x", "batch_size, n_hidden_units, d<sub>model</sub>.py_x"),
+        ("batch_size, n_hidden_units, n_estimators, add_(x)", "batch_size, n_hidden_units, n_estimators, add_(x)"),
+        ("arg min _(x ∈ X) {s}_K, log_2, max_len", "arg min<sub>x ∈ X</sub> {s}<sub>K</sub>, log<sub>2</sub>, max_len"),
         ("`a_b < c`", "<code>a_b &lt; c</code>"),
         (r"$\alpha_t$ costs $5 or $6", "α<sub>t</sub> costs $5 or $6"),
         ("\x1b[2J", r"\x1b[2J"),
@@ -80,6 +81,12 @@ def test_a_long_file_is_cut_to_the_lines_around_the_citation():
 )
 def test_maths_is_readable_and_names_are_left_alone(text, html):
     assert prose(text) == html
+
+
+def test_the_papers_own_text_knows_its_identifiers_and_its_displays():
+    assert scripts("d_model, n_estimators", ["n_estimators"]) == "d<sub>model</sub>, n_estimators"
+    shown = scripts("PC_(t+1) = n_jobs ; + f(x; θ)^2", ["n_jobs"], displayed=True)
+    assert shown == "PC<sub>t+1</sub> = n_jobs\n+ f(x; θ)<sup>2</sup>"
 
 
 def test_the_items_of_a_joined_finding_get_a_line_each():

@@ -11,8 +11,6 @@ class ShownRow(NamedTuple):
     cells: list[tuple[Cell, list[Segment]]]
     """Without the places that another cell covers."""
     ruled: bool
-    first: bool
-    last: bool
 
 
 def shown_rows(paper: Paper, segments: Sequence[Sequence[Segment]]) -> dict[int, ShownRow]:
@@ -23,7 +21,7 @@ def shown_rows(paper: Paper, segments: Sequence[Sequence[Segment]]) -> dict[int,
         for y, row in enumerate(table.rows):
             parts = _by_cell(row, paper.passages[row.passage].text, segments[row.passage])
             cells = [pair for x, pair in enumerate(zip(row.cells, parts, strict=True)) if (y, x) not in covered]
-            shown[row.passage] = ShownRow(cells, row.ruled, y == 0, y == len(table.rows) - 1)
+            shown[row.passage] = ShownRow(cells, row.ruled)
     return shown
 
 

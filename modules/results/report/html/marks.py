@@ -1,7 +1,7 @@
 """Where each quote is highlighted: spans of passages in a text, boxes on a page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from paperaudit.modules.core.records.evidence import PaperEvidence, RegionEviden
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Paper
 from paperaudit.modules.inputs.paper.pdf.boxes import union
-from paperaudit.modules.results.report.html.sheets import Sheet
+from paperaudit.modules.results.report.html.sheets import Sheet, Word
 
 _LEAST_SIMILARITY = 75
 _SHORTEST_REST = 4
@@ -77,9 +77,14 @@ def highlights(paper: Paper, sheets: Sequence[Sheet], findings: Sequence[Finding
             else:
                 words = _quoted(item, paper, anchors, sheets[item.page - 1 :])
             for page, there in groupby(words, lambda word: word.page):
-                boxes = [union(word.box for word in row) for _, row in groupby(there, lambda word: word.row)]
+                boxes = _rows(there)
                 pages[page].append(Highlight(mark, boxes, _badge(boxes[0], sheets[page - 1], pages[page])))
     return pages
+
+
+def boxes_of(quote: str, lines: Sequence[Sequence[Word]]) -> list[Box]:
+    """One for each line of a page that the quote takes up."""
+    return _rows(_reading(squash(quote), _words(0, lines)))
 
 
 def segments(paper: Paper, findings: Sequence[Finding]) -> list[list[Segment]]:
@@ -111,7 +116,7 @@ def _quoted(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheets: Se
     passages = [paper.passages[index] for index, _, _ in pieces]
     passages = passages or [passage for passage in paper.hidden if item.quote in passage.text]
     boxes = [box for passage in passages if passage.place.page == sheet.number for box in passage.place.boxes]
-    on_page = _words(sheet)
+    on_page = _words(sheet.number, sheet.lines)
     # A word takes its line's height, as the box of a maths sign can reach into the next line.
     words = [
         word._replace(row=row, box=(word.box[0], box[1], word.box[2], box[3]))
@@ -121,13 +126,18 @@ def _quoted(item: PaperEvidence, paper: Paper, anchors: PaperAnchors, sheets: Se
     ]
     # A sentence that crosses a page has boxes for its first part only.
     rest = "".join(squash(passage.text) for passage in passages)[sum(len(word.text) for word in words) :]
-    overleaf = _reading(rest, _words(sheets[1])) if len(rest) >= _SHORTEST_REST and len(sheets) > 1 else []
+    goes_on = len(rest) >= _SHORTEST_REST and len(sheets) > 1
+    overleaf = _reading(rest, _words(sheets[1].number, sheets[1].lines)) if goes_on else []
     lines = [_Word(sheet.number, row, box, "") for row, box in enumerate(boxes)] + overleaf
     return _reading(squash(item.quote), words + overleaf) or lines
 
 
-def _words(sheet: Sheet) -> list[_Word]:
-    return [_Word(sheet.number, row, box, squash(text)) for row, line in enumerate(sheet.lines) for box, text in line]
+def _words(page: int, lines: Sequence[Sequence[Word]]) -> list[_Word]:
+    return [_Word(page, row, box, squash(text)) for row, line in enumerate(lines) for box, text in line]
+
+
+def _rows(words: Iterable[_Word]) -> list[Box]:
+    return [union(word.box for word in row) for _, row in groupby(words, lambda word: word.row)]
 
 
 def _reading(text: str, words: list[_Word]) -> list[_Word]:

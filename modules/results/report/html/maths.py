@@ -16,8 +16,11 @@ _TEX = re.compile(r"\$([^$\n]*[\\_^][^$\n]*)\$|\\\((.+?)\\\)")
 _SCRIPT = r"([_^])(\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[-−+]?[^\W_]+|[⊤*∗′†])"
 # The base is a number, a symbol or a lone letter, so that `batch_size` is left alone.
 _SCRIPTED = re.compile(
-    rf"(?:(?<![A-Za-z_])[A-Za-z]|(?<![\w.])[\d.]+|[^\x00-\x7f]|[)\]|]|(?=\^))(?!_[^\W_]+_)(?:{_SCRIPT})+(?!\w)"
+    rf"(?:(?<![A-Za-z_])[A-Za-z]|(?<![\w.])[\d.]+|[^\x00-\x7f]|[)\]}}|]|(?=\^))(?!_[^\W_]+_)(?:{_SCRIPT})+(?!\w)"
+    rf"|\b(?:(?:arg)?m(?:in|ax)|sup|inf|lim|log)(?: |(?=_[(\d]))(?:{_SCRIPT})+"
 )
+_DISPLAYED = re.compile(rf"(?:(?<![A-Za-z])[A-Za-z]++|[^\s_^])(?: ?{_SCRIPT})+")
+_NAME = re.compile(r"[A-Za-z]_[A-Za-z]{4,}")
 
 
 def listed(text: str) -> str:
@@ -34,16 +37,21 @@ def prose(text: str) -> Markup:
     )
 
 
-def scripts(text: str, identifiers: Container[str] = ()) -> Markup:
-    """The readers' notation: `10^-3`, `x^(n+1)`, `β_1`."""
+def scripts(text: str, identifiers: Container[str] | None = None, displayed: bool = False) -> Markup:
+    """The readers' notation: `10^-3`, `x^(n+1)`, `β_1`.
+
+    Without the paper's `identifiers`, what may be one stays as it is typed. In a display, any word can have a script.
+    """
     html, done = Markup(), 0
-    for formula in _SCRIPTED.finditer(text := visible(text)):
-        if formula[0] in identifiers:
+    text = visible(text).replace(" ; ", "\n") if displayed else visible(text)
+    for formula in (_DISPLAYED if displayed else _SCRIPTED).finditer(text):
+        if _NAME.fullmatch(formula[0]) if identifiers is None else formula[0] in identifiers:
             continue
         for script in re.compile(_SCRIPT).finditer(text, *formula.span()):
             inner = script[2][1:-1] if script[2][0] in "({" else script[2]
             tag = Markup("<sub>{}</sub>" if script[1] == "_" else "<sup>{}</sup>")
-            html += escape(text[done : script.start()]) + tag.format(scripts(inner))
+            html += escape(text[done : script.start()].removesuffix(" " * (script.start() > formula.start())))
+            html += tag.format(scripts(inner, identifiers))
             done = script.end()
     return html + escape(text[done:])
 

@@ -14,14 +14,15 @@ from markupsafe import Markup
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.plan import funnel
 from paperaudit.modules.results.report import wording
-from paperaudit.modules.results.report.coverage import coverage, coverage_line
+from paperaudit.modules.results.report.coverage import coverage, coverage_line, patched_files
+from paperaudit.modules.results.report.html.blocks import blocks
 from paperaudit.modules.results.report.html.grids import shown_rows
 from paperaudit.modules.results.report.html.listings import listings
 from paperaudit.modules.results.report.html.marks import highlights, segments
 from paperaudit.modules.results.report.html.maths import listed, prose, scripts
 from paperaudit.modules.results.report.html.sheets import Sheet
 
-Action = Literal["decide", "contest"]
+Action = Literal["decide", "contest", "patch"]
 Extra = Literal["back", "name"]
 """A link back to the conference's page, and asking who decides."""
 _ASSETS = Path(__file__).parent / "assets"
@@ -34,10 +35,12 @@ def html_report(
     shown: str = "",
     extras: Sequence[Extra] = (),
 ) -> str:
-    """With no sheets the paper is shown as text, and with None not at all. `actions` are what a server offers."""
+    """What has no sheets is shown as text, and with None nothing is. `actions` are what a server offers."""
     audit, paper = bundle.audit, bundle.paper
     script = (_ASSETS / "report.js").read_text(encoding="utf-8")
-    marked = segments(paper, audit.findings) if sheets is not None and not sheets else []
+    first = next((item.passage for item in paper.supplements), len(paper.passages)) if sheets else 0
+    marked = segments(paper, audit.findings) if sheets is not None and first < len(paper.passages) else []
+    rows = shown_rows(paper, marked)
     return (
         _templates()
         .get_template("report.html.j2")
@@ -47,12 +50,14 @@ def html_report(
             sheets=sheets,
             highlights=highlights(paper, sheets, audit.findings) if sheets else {},
             segments=marked,
-            rows=shown_rows(paper, marked),
+            rows=rows,
+            blocks=blocks(paper, first, rows) if marked else [],
             listings=listings(bundle.repo, audit.findings, public=sheets is None),
             levels={check.name: check.level for check in audit.checks},
             funnel=funnel(audit.plan),
             numbers=coverage(audit),
             coverage_line=coverage_line,
+            patched_files=patched_files,
             actions=actions,
             shown=shown,
             extras=extras,

@@ -8,6 +8,7 @@ from typing import Any
 
 import pymupdf
 
+from paperaudit.modules.core.records.base import Box
 from paperaudit.modules.inputs.paper.pdf.document import opened, text_page
 
 _PICTURE_BYTES = 6_000_000
@@ -23,15 +24,19 @@ def drawn_pages(path: Path, indexes: Iterable[int]) -> list[dict[str, Any]]:
         return [{"number": index + 1, **_drawn(document[index], room)} for index in indexes]
 
 
-def _drawn(page: pymupdf.Page, room: int) -> dict[str, Any]:
+def lines_of(page: pymupdf.Page) -> list[list[tuple[Box, str]]]:
     words = text_page(page, pymupdf.TEXT_MEDIABOX_CLIP).extractWORDS()
+    return [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])]
+
+
+def _drawn(page: pymupdf.Page, room: int) -> dict[str, Any]:
     media_type, picture = _picture(page, room)
     return {
         "width": page.rect.width,
         "height": page.rect.height,
         "media_type": media_type,
         "picture": picture,
-        "lines": [[(word[:4], word[4]) for word in line] for _, line in groupby(words, lambda word: word[5:7])],
+        "lines": lines_of(page),
     }
 
 

@@ -81,7 +81,7 @@ def kept_sheets(paper: Paper, out: Path, call: Call | None = None) -> list[Sheet
     path = Path(paper.source)
     count = len(paper.pages) if paper.format == "pdf" else 0
     for first in range(0, count, _AT_ONCE):
-        file, numbers = out / PAGES / f"{_name(paper)}-{first}.zip", range(first, min(first + _AT_ONCE, count))
+        file, numbers = out / PAGES / f"{kept_name(paper)}-{first}.zip", range(first, min(first + _AT_ONCE, count))
         if not (batch := _read(file)):
             if count > _AT_ONCE:
                 _log.info("Drawing pages %d to %d of %d.", first + 1, numbers.stop, count)
@@ -95,12 +95,12 @@ def kept_sheets(paper: Paper, out: Path, call: Call | None = None) -> list[Sheet
 
 
 def forget_other_sheets(paper: Paper, out: Path) -> None:
-    for file in (out / PAGES).glob("*.zip"):
-        if not file.name.startswith(_name(paper)):
+    for file in (out / PAGES).glob("[0-9a-f]" * 16 + "*"):
+        if not file.name.startswith(kept_name(paper)):
             file.unlink(missing_ok=True)
 
 
-def _name(paper: Paper) -> str:
+def kept_name(paper: Paper) -> str:
     return digest(paper.digest)[:16]
 
 
