@@ -71,7 +71,11 @@ class Run:
         for entry in self.due:
             if self.job.result(entry) is None:
                 self.job.layout.record_failure(entry.id, self.job.run, "The run did not reach it.")
-        return draw_conference(self.job.layout)
+        results, layout = draw_conference(self.job.layout), self.job.layout
+        for row in results.having("failed"):
+            if (outcome := layout.outcome(row.paper_id)) and outcome.state == "audited":  # its folder is damaged
+                layout.record_failure(row.paper_id, self.job.run, row.reason or "")
+        return results
 
 
 def run_to_the_end(source: str, out: Path, config: Config, conduct: Callable[[Run], T]) -> T:

@@ -112,6 +112,15 @@ def test_a_damaged_view_or_catalogue_is_drawn_again_from_the_facts(papers, out):
     assert run_here(papers, out)[1].rows[0].errors == 1
 
 
+def test_a_damaged_record_is_listed_and_made_again(papers, out):
+    run_here(papers, out)
+    next(out.glob("papers/a/record/inputs/*")).unlink()
+    (out / "papers/a/notes.txt").touch()
+    assert "missing or damaged" in run_here(papers, out)[1].rows[0].reason
+    due, results = run_here(papers, out)
+    assert (due, results.rows[0].errors) == (["a"], 1)
+
+
 def test_a_second_run_on_the_folder_is_refused(papers, out):
     with open_run(str(papers), out, writing_config()), pytest.raises(InputError, match="in use by another run"):
         run_here(papers, out)
