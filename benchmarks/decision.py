@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from paperaudit.modules.pipeline.record.folder import current
-from paperaudit.modules.results.triage.decisions import record_verdict
+from paperaudit.modules.pipeline.record.folder import current, draw
+from paperaudit.modules.results.triage.decisions import Verdict, record_verdict
 
 TRIES = 5
 
@@ -19,6 +19,13 @@ def command_seconds(*arguments: str) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run([sys.executable, "-P", "-m", "paperaudit", *arguments], check=True, capture_output=True)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def redraw_seconds(out: Path, finding: str, verdict: Verdict) -> float:
+    record_verdict(current(out).audit, out, finding, verdict, "benchmark")
+    start = time.process_time()
+    draw(out)
+    return time.process_time() - start
 
 
 for folder in sys.argv[1:]:
@@ -33,3 +40,6 @@ for folder in sys.argv[1:]:
         print(
             f"{folder}: {audit.paper.pages} pages, a verdict {saving * 1000:.0f} ms, `reject` {rejecting:.2f} s of CPU"
         )
+        for verdict in ("unsure", "reject"):
+            seconds = statistics.median(redraw_seconds(out, item.id, verdict) for item in audit.findings[:TRIES])
+            print(f"    the views after a finding's `{verdict}`: {seconds:.2f} s of CPU")

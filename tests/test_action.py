@@ -30,6 +30,7 @@ def test_findings_become_annotations(tmp_path, more, status):
     assert done.returncode == status, done.stderr
     assert "::error file=my study/code/train.py,line=11," in done.stdout
     assert " file=more $HOME.md,line=3," in done.stdout
+    assert "--fix corrects 2 places." in done.stderr.splitlines()[-1]
     assert (tmp_path / "output").exists() == bool(more)
     if more:
         sarif = Path((tmp_path / "output").read_text().strip().removeprefix("sarif="))

@@ -38,7 +38,9 @@ def markdown_report(audit: Audit) -> str:
     blocks += _table("Unconfirmed settings", ("Setting", "For", "The paper", "The code", "Why unconfirmed"), sides)
     blocks += [wording.UNCONFIRMED] if sides else []
     others = (row for row in audit.settings if row not in unconfirmed)
-    settings = [(row.name, row.scope, row.stated, row.used, row.match, row.reason) for row in others]
+    settings = [
+        (row.name, row.scope, row.stated, row.used, wording.setting_result(row, audit), row.reason) for row in others
+    ]
     blocks += _table("Stated and used settings", ("Setting", "For", "Stated", "Used", "Result", "Why"), settings)
     numbers = coverage(audit)
     sourced = [(n.name, n.stated, n.found, n.standing, wording.place(n.source)) for n in numbers if n.source]

@@ -54,7 +54,7 @@ def _aftermath(audit: Audit) -> Iterator[str]:
         yield wording.spending(audit.usage)
 
 
-def closing(audit: Audit, quiet: bool = False, verbose: bool = False) -> Iterator[str]:
+def closing(audit: Audit, quiet: bool = False, verbose: bool = False, fixable: int = 0) -> Iterator[str]:
     """One line, after whatever went wrong. Even `quiet` keeps that, as silence would pass for a clean paper."""
     if verbose:
         yield from coverage(audit)
@@ -72,6 +72,8 @@ def closing(audit: Audit, quiet: bool = False, verbose: bool = False) -> Iterato
     parts = [wording.headline(audit)]
     if rows := wording.unconfirmed(audit):
         parts.append(f"{wording.counted(len(rows), 'setting')} unconfirmed.")
+    if fixable:
+        parts.append(f"--fix corrects {wording.counted(fixable, 'place')}.")
     if not verbose and (rows or any(check.status in ("partial", "skipped") for check in audit.checks)):
         parts.append("--verbose says more.")
     yield " ".join(parts)

@@ -97,6 +97,15 @@ def unconfirmed(audit: Audit) -> list[SettingRow]:
     return [row for row in audit.settings if row.match == "unchecked" and row.used]
 
 
+def setting_result(row: SettingRow, audit: Audit) -> str:
+    """A row does not go on accusing once its finding was refuted, rejected or ignored."""
+    if row.match != "mismatch":
+        return row.match
+    quotes = {row.paper, *row.code[:1]}
+    stands = any(item.check == "code" and quotes & set(item.evidence) for item in standing(audit.findings))
+    return row.match if stands else "set aside"
+
+
 def hearing(audit: Audit) -> str:
     """Empty if there was none."""
     heard = audit.negotiation

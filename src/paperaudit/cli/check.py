@@ -11,8 +11,10 @@ from paperaudit.cli import options
 from paperaudit.modules.core.errors import InputError
 
 if TYPE_CHECKING:
+    from paperaudit.modules.core.records.bundle import Bundle
     from paperaudit.modules.pipeline.fixing import Decide
     from paperaudit.modules.pipeline.request import Request
+    from paperaudit.modules.results.report.locations import Locations
 
 app = typer.Typer()
 
@@ -68,6 +70,7 @@ def check(
         bundle = run.check(request)
     if decide:
         bundle = bundle.model_copy(update={"audit": decide(bundle.audit)})
+    here = Locations.of(bundle, paper, code, Path.cwd())
     match form:
         case Format.json:
             sys.stdout.buffer.write(bundle.audit.model_dump_json(indent=2).encode() + b"\n")
@@ -80,11 +83,19 @@ def check(
             locations = Locations.of(bundle, paper, code, repository_root(Path.cwd()))
             print(compiler.github_text(bundle.audit, locations), end="")
         case Format.text:
-            terminal.print_findings(bundle, Locations.of(bundle, paper, code, Path.cwd()))
+            terminal.print_findings(bundle, here)
     sys.stdout.flush()
-    for line in terminal.closing(bundle.audit, quiet, verbose):
+    for line in terminal.closing(bundle.audit, quiet, verbose, _fixable(bundle, here)):
         print(line, file=sys.stderr)
     raise typer.Exit(options.exit_code(bundle.audit, fail_on))
+
+
+def _fixable(bundle: "Bundle", locations: "Locations") -> int:
+    if not any(edit.sure for finding in bundle.audit.findings for edit in finding.edits):
+        return 0
+    from paperaudit.modules.results.fixes.patches import Fixes
+
+    return Fixes(bundle, locations).count
 
 
 def _deciding(folder: Path) -> "Decide":

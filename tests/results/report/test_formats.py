@@ -65,6 +65,13 @@ def test_markdown_groups_by_impact_and_keeps_apart_what_is_no_finding():
     assert "A trifle." in sections["Appendix"]
 
 
+def test_a_setting_accuses_only_while_its_finding_stands():
+    paper, code, _ = stored_finding().evidence
+    rows = (SettingRow(name="epochs", stated="20", used="2", match="mismatch", paper=paper, code=(code,)),)
+    assert "| mismatch |" in markdown.markdown_report(stored_bundle(settings=rows, findings=(stored_finding(),)).audit)
+    assert "| set aside |" in markdown.markdown_report(stored_bundle(settings=rows).audit)
+
+
 def test_a_finding_is_one_workflow_command():
     audit = audit_with(observation="50%\n::warning::x", evidence=stored_finding().evidence[:1])
     (line,) = compiler.github_text(audit, Locations(Path("/"), "a,b:c.pdf")).splitlines()

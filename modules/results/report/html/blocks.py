@@ -18,9 +18,13 @@ def blocks(paper: Paper, first: int, rows: Container[int]) -> list[Block]:
     """From the passage `first` on. `rows` are the passages that stand in a table."""
     found: list[Block] = []
     tops = {table.rows[0].passage for table in paper.grids if table.rows}
+    captions = {item.passage for item in (*paper.figures, *paper.tables)}
     for index, passage in enumerate(paper.passages[first:], first):
         kind = "grid" if index in rows else passage.kind
-        goes_on = index not in tops if kind == "grid" else _goes_on(paper.passages[index - 1], passage)
+        if kind in ("grid", "caption"):
+            goes_on = index not in (tops if kind == "grid" else captions)
+        else:
+            goes_on = _goes_on(paper.passages[index - 1], passage)
         if not (found and found[-1].kind == kind and goes_on):
             found.append(Block(kind, passage.marker))
         found[-1].passages.append(index)

@@ -141,6 +141,7 @@ async function pickSide(card, button) {
   one(".folder", patch).textContent = reply.folder;
   refusal.value = "";
   patch.hidden = false;
+  one("pre", patch).scrollTop = one("del", patch).offsetTop - 30;
 }
 
 async function post(card, action, fields, status = one(".decide output", card)) {
