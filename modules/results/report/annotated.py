@@ -34,13 +34,20 @@ class _Stamp(Record):
 class _Starts(Record):
     pages: dict[str, int]
     """For each supplement that follows the paper in the copy, the number of pages before it."""
+    failed: bool = False
 
 
 def kept_copy(paper: Paper, out: Path, call: Call | None = None) -> Path | None:
-    """The PDF and its PDF supplements as one file, so that they may be moved. None if they were gone before."""
+    """The PDF and its PDF supplements as one file, so that they may be moved. None if they were gone before.
+
+    `call` runs the work elsewhere. Only such a call tries again after a failure, which costs the audit nothing else.
+    """
     copy, source = out / PAGES / f"{kept_name(paper)}.pdf", Path(paper.source)
     if copy.exists():
         return copy
+    note = copy.with_suffix(".json")
+    if note.exists() and not call and _Starts.model_validate_json(note.read_bytes()).failed:
+        return None
     if not (paper.format == "pdf" and source.is_file() and paper.is_read_from(source.read_bytes())):
         return None
     from paperaudit.modules.results.report.comments import joined
@@ -51,8 +58,13 @@ def kept_copy(paper: Paper, out: Path, call: Call | None = None) -> Path | None:
         if item.format == "pdf" and (file := source.parent / item.path).is_file()
         if digest(file.read_bytes()) == item.digest
     }
-    content, starts = call(joined, source, more) if call else joined(source, more)
-    write_together({copy: content, copy.with_suffix(".json"): _Starts(pages=starts).model_dump_json()})
+    try:
+        content, starts = call(joined, source, more) if call else joined(source, more)
+    except (InputError, RuntimeError, ValueError):
+        _log.warning("There is no %s, as the PDF could not be copied. Exporting it again may help.", ANNOTATED)
+        write_together({note: _Starts(pages={}, failed=True).model_dump_json()})
+        return None
+    write_together({copy: content, note: _Starts(pages=starts).model_dump_json()})
     return copy
 
 
@@ -62,8 +74,8 @@ def write_annotated(bundle: Bundle, sheets: Sequence[Sheet] | None, out: Path) -
     standing = {n: item for n, item in enumerate(bundle.audit.findings, 1) if not wording.rejected(item)}
     shown = (f"{n} {_comment(n, item)} {item.evidence}" for n, item in standing.items())
     shows = digest(paper.digest, *shown) if sheets else ""
-    inputs = (paper.source, *(Path(paper.source).parent / item.path for item in paper.supplements))
-    if (shows == stamp.shows and file.exists()) or file.resolve() in (Path(path).resolve() for path in inputs):
+    inputs = [Path(paper.source), *(Path(paper.source).parent / item.path for item in paper.supplements)]
+    if (shows == stamp.shows and file.exists()) or file.resolve() in map(Path.resolve, inputs):
         return
     content = _drawn(bundle, standing, sheets, out) if sheets else None
     is_ours = file.is_file() and digest(file.read_bytes()) == stamp.file
@@ -100,7 +112,7 @@ def _drawn(bundle: Bundle, standing: dict[int, Finding], sheets: Sequence[Sheet]
             for n, item in standing.items()
         ]
         return commented(copy, comments)
-    except (InputError, FileNotFoundError, ValueError) as error:
+    except (InputError, FileNotFoundError, RuntimeError, ValueError) as error:
         _log.warning("%s was not written: %s", ANNOTATED, error)
         return None
 

@@ -36,14 +36,15 @@ def joined(paper: Path, supplements: Mapping[str, Path]) -> tuple[bytes, dict[st
     """One PDF without readers' comments, which may be private, and the number of pages before each supplement."""
     starts = {}
     with opened(paper) as document:
-        for page in document:
-            while annotation := page.first_annot:
-                page.delete_annot(annotation)
+        for page in document.pages():
+            for _ in page.annot_xrefs():  # a comment takes its replies with it
+                if annotation := page.first_annot:
+                    page.delete_annot(annotation)
         for name, file in supplements.items():
             starts[name] = len(document)
             with opened(file) as supplement:
                 document.insert_pdf(supplement, annots=False)
-        return document.tobytes(garbage=1, use_objstms=True), starts
+        return document.tobytes(garbage=2), starts
 
 
 def commented(file: Path, comments: Sequence[Comment]) -> bytes:
@@ -56,7 +57,7 @@ def commented(file: Path, comments: Sequence[Comment]) -> bytes:
                 column, row = divmod(next(notes), max(int(page.rect.height / _NOTE) - 2, 1))
                 corner = pymupdf.Point(8 + column * _NOTE, (row + 1) * _NOTE) * page.derotation_matrix
                 _describe(page.add_text_annot(corner, "", icon="Comment"), comment)
-        return bytes(document.tobytes(use_objstms=True))
+        return bytes(document.tobytes())
 
 
 def _marked(page: pymupdf.Page, spot: Spot, comment: Comment) -> bool:

@@ -17,8 +17,7 @@ from paperaudit.modules.core.records.audit import Audit
 from paperaudit.modules.core.records.base import Record, digest
 from paperaudit.modules.core.records.bundle import Bundle
 from paperaudit.modules.core.records.evidence import CodeEvidence, LogEvidence
-from paperaudit.modules.core.records.finding import Finding
-from paperaudit.modules.results.fixes.patches import patch_for
+from paperaudit.modules.core.records.finding import Edit, Finding
 from paperaudit.modules.results.report import wording
 from paperaudit.modules.results.report.html.page import Action, Extra, html_report
 from paperaudit.modules.results.report.html.sheets import kept_sheets
@@ -49,7 +48,10 @@ class _Post(Record):
 
 
 class Viewer:
-    """`current` gives the audit as it stands, `draw` writes its views, and `contest` takes an id and a reason."""
+    """`current` gives the audit as it stands, `draw` writes its views, and `contest` takes an id and a reason.
+
+    A `patch` shows lines of the files on this disk, so it is not for a page that others open.
+    """
 
     def __init__(
         self,
@@ -59,9 +61,11 @@ class Viewer:
         contest: Callable[[str, str], object] | None = None,
         by: str | None = None,
         extras: Sequence[Extra] = (),
+        patch: Callable[[Edit, Bundle], bytes | None] | None = None,
     ) -> None:
         self._folder, self._current, self._draw, self._contest = folder, current, draw, contest
         self._by, self._extras = by or getpass.getuser(), extras
+        self._patch_for = patch
         self._shown: dict[str, Audit] = {}
         self._drawing, self._due = ThreadPoolExecutor(1), threading.Lock()
 
@@ -83,8 +87,7 @@ class Viewer:
         self._drawing.shutdown()
 
     def _actions(self) -> list[Action]:
-        """A patch shows lines of the files on this disk, so a page that others open offers none."""
-        offered: dict[Action, object] = {"decide": True, "contest": self._contest, "patch": "name" not in self._extras}
+        offered: dict[Action, object] = {"decide": True, "contest": self._contest, "patch": self._patch_for}
         return [action for action, is_offered in offered.items() if is_offered]
 
     def _page(self) -> str:
@@ -125,7 +128,7 @@ class Viewer:
         if number >= len(finding.edits):
             raise InputError("The finding has changed. Reload the page.")
         bundle, edit = self._current(self._folder), finding.edits[number]
-        if (patch := patch_for(edit, bundle)) is None:
+        if not (patch := self._patch_for and self._patch_for(edit, bundle)):
             reason = "the file has changed or moved since the audit, or the place in it is in doubt"
             raise InputError(f"No patch: {reason}. Write {edit.new} for {edit.old} at {wording.place(edit.at)}.")
         is_code = isinstance(edit.at, CodeEvidence)

@@ -63,6 +63,7 @@ def _viewer(folder: Path, config: "Config", by: str | None) -> "Desk | Viewer":
 
         return Desk(layout, ask if config.model.name else None, by or "")
     from paperaudit.modules.pipeline.record.folder import current, draw
+    from paperaudit.modules.results.fixes.patches import patch_for
     from paperaudit.modules.results.report.viewer import Viewer
 
     def redraw(audit: Path) -> None:
@@ -73,7 +74,7 @@ def _viewer(folder: Path, config: "Config", by: str | None) -> "Desk | Viewer":
     with suppress(OSError):  # a folder that cannot be written to can still be read
         draw(folder)
     asking = partial(ask, folder) if config.model.name else None
-    return Viewer(folder, current, redraw, asking, by)
+    return Viewer(folder, current, redraw, asking, by, patch=patch_for)
 
 
 @app.command()

@@ -6,11 +6,13 @@ from audits import stored_finding
 from builders import DATA
 from pdfs import Sheets
 
+from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.evidence import CodeEvidence, RegionEvidence
 from paperaudit.modules.pipeline import run
 from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.record.folder import draw, publish
 from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.results.report import comments
 from paperaudit.modules.results.triage.decisions import record_note, record_verdict
 
 SLIP = "We dried each of the the leaves for two days."
@@ -109,6 +111,30 @@ def test_a_readers_own_comments_are_neither_handed_on_nor_overwritten(tmp_path):
     draw(out)
     assert annotations(out / "annotated.pdf") == []
     assert annotations(out / "annotated-edited-1.pdf")[-1][2] == "My reply."
+
+
+def test_a_pdf_that_names_an_object_that_it_lacks(paper, tmp_path):
+    with pymupdf.open(paper) as document:
+        lost = document.get_new_xref()
+        document.update_object(document.get_new_xref(), "<<>>")
+        document.xref_set_key(document.pdf_catalog(), "Outlines", f"{lost} 0 R")
+        document.save(tmp_path / "odd.pdf")
+    publish(checked(tmp_path / "odd.pdf"), tmp_path / "out")
+    assert len(annotations(tmp_path / "out/annotated.pdf")) == 1
+
+
+def test_a_pdf_that_cannot_be_copied_still_has_its_report(paper, tmp_path, monkeypatch):
+    tries = []
+
+    def refuse(*_):
+        tries.append(1)
+        raise InputError("damaged")
+
+    monkeypatch.setattr(comments, "joined", refuse)
+    publish(checked(paper), tmp_path / "out")
+    draw(tmp_path / "out")
+    assert (tmp_path / "out/report.html").exists()
+    assert (list((tmp_path / "out").glob("*.pdf")), tries) == ([], [1])
 
 
 def test_no_pages_takes_it_away(paper, tmp_path):

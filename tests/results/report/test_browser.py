@@ -14,10 +14,12 @@ from playwright.sync_api import expect
 import paperaudit
 from paperaudit.modules.core.records.evidence import CodeEvidence, PaperEvidence, UrlEvidence
 from paperaudit.modules.core.records.finding import Turn
+from paperaudit.modules.core.records.plan import PlanEntry
 from paperaudit.modules.pipeline import run
 from paperaudit.modules.pipeline.config import load_config
 from paperaudit.modules.pipeline.record.folder import current, draw, publish
 from paperaudit.modules.pipeline.request import Request
+from paperaudit.modules.results.fixes.patches import patch_for
 from paperaudit.modules.results.report.loopback import Loopback
 from paperaudit.modules.results.report.viewer import Viewer
 
@@ -52,7 +54,7 @@ def about(audit, words):
 
 @contextmanager
 def viewing(folder, contest=None):
-    viewer = Viewer(folder, current, draw, contest)
+    viewer = Viewer(folder, current, draw, contest, patch=patch_for)
     server = Loopback(0, viewer.answer)
     thread = threading.Thread(target=server.serve)
     thread.start()
@@ -213,6 +215,17 @@ def test_links_to_what_is_gone_slight_or_contested(page, tmp_path):
     page.goto(f"{address}#f-f1")
     expect(page.get_by_text("It stands. None does.")).to_be_visible()
     expect(page.locator("#gone")).to_be_hidden()
+
+
+def test_a_defence_and_a_recipes_patch_are_in_plain_sight(page, tmp_path):
+    turns = Turn(speaker="defence", text="A script sets it."), Turn(speaker="adjudicator", text="None is run.")
+    entry = PlanEntry(id="e1", title="Run", patch="--- a/run.py\n+++ b/run.py\n@@ -1 +1 @@\n-xrange\n+range\n")
+    publish(stored_bundle(findings=(stored_finding(trace=turns),), plan=(entry,)), tmp_path)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.get_by_text("The patch touches run.py")).to_be_visible()
+    expect(page.locator(".diff ins")).to_have_text("+range")
+    page.click("#to-findings")
+    expect(page.get_by_text("A script sets it.")).to_be_visible()
 
 
 def test_the_dark_theme_leaves_a_pdfs_pages_light(page, tmp_path):
