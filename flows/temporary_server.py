@@ -51,6 +51,7 @@ def _create_tables(file: Path) -> None:
 def _end_with_input(held: ExitStack) -> None:
     """SQLite loses nothing that it committed, and an orderly end would record nothing more."""
     os.read(0, 1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a server that is still starting would miss its database
     held.close()
     os._exit(0)
 

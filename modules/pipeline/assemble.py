@@ -59,7 +59,7 @@ def assemble(request: Request, paper: Paper, repo: Repo | None, fresh: Mapping[s
         ignored=tuple(finding for finding in findings if finding not in shown),
         appendix=tuple(apply_ignores(merge_findings(slight, findings), request.config.ignore, folders)),
         claims=_claims(ordered, checks),
-        settings=tuple(row for result in ordered for row in result.settings),
+        settings=next((result.settings for result in reversed(ordered) if result.settings), ()),
         results=tuple(row for result in ordered for row in result.results),
         negotiation=next((result.negotiation for result in ordered if result.negotiation), None),
         plan=tuple(entry for step in reported for entry in results[step.name].plan),

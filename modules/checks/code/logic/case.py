@@ -26,6 +26,8 @@ class Case:
     search: str = ""
     """How an absence was established. Without it, nothing is called absent."""
     by_rule: Finding | None = None
+    setting: str | None = None
+    """The name of the settings table's row that it came from."""
     defence: list[Evidence] = field(default_factory=list)
     """The anchored quotes of the defence."""
     trace: list[Turn] = field(default_factory=list)

@@ -8,7 +8,7 @@ from paperaudit.modules.checks.code.logic.view import viewer_of
 from paperaudit.modules.checks.code.roles.citing import CodeQuote, Difference
 from paperaudit.modules.checks.code.roles.code_verifier import Statement
 from paperaudit.modules.checks.code.showing.formulas import formula_images
-from paperaudit.modules.core.records.claim import Claim
+from paperaudit.modules.core.records.claim import Claim, SettingRow
 from paperaudit.modules.core.records.evidence import CodeEvidence, Evidence, PaperEvidence
 from paperaudit.modules.core.records.result import Result
 from paperaudit.modules.services.lm.models import NoVisionError
@@ -24,6 +24,7 @@ class Docket:
         self.context, self.viewer = context, viewer_of(context.code)
         self.cases: list[Case] = []
         self.notes: list[str] = []
+        self.settings: tuple[SettingRow, ...] = ()
         self.dropped = 0
         self._sees = True
 
@@ -84,18 +85,19 @@ class Docket:
 
     def add_settings(self, rules: Result, unconfirmed: bool) -> None:
         """The rules' findings, and the pairs of values that the rules could not prove to be in conflict."""
+        self.settings = rules.settings
         for finding in rules.findings:
             quotes = tuple(item for item in finding.evidence if isinstance(item, PaperEvidence))
             case = self._add("s", finding.observation, text=finding.observation, evidence=quotes)
             case.type, case.match, case.impact = finding.type or "conflict", "mismatch", finding.impact
             case.code = [item for item in finding.evidence if isinstance(item, CodeEvidence)]
-            case.fix, case.by_rule = finding.suggestion, finding
+            case.fix, case.by_rule, case.setting = finding.suggestion, finding, finding.subject
         rows = [row for row in rules.settings if unconfirmed and row.match == "unchecked" and row.code]
         rows = [row for row in rows if row.used not in ("", row.stated)]
         for row in rows[:_MOST_UNCONFIRMED]:
             text = f"The paper gives {row.name}{row.scope and f' ({row.scope})'} as {row.stated}"
             case = self._add("s", f"{text}, and the code has {row.used}.", text=f"{text}.", evidence=(row.paper,))
-            case.type, case.code = "conflict", list(row.code)
+            case.type, case.code, case.setting = "conflict", list(row.code), row.name
             case.say("settings rule", f"Matched by name, and unconfirmed. {row.reason}".strip())
         if len(rows) > _MOST_UNCONFIRMED:
             self.notes.append(f"Unconfirmed settings that were not heard: {len(rows) - _MOST_UNCONFIRMED}.")

@@ -7,7 +7,7 @@ from paperaudit.modules.checks.code.logic.case import Case
 from paperaudit.modules.checks.code.logic.docket import Docket
 from paperaudit.modules.checks.code.logic.drafting import WEIGHTS, draft, joined, without_repeats
 from paperaudit.modules.checks.code.roles.adjudicator import Ruling
-from paperaudit.modules.core.records.claim import Negotiation
+from paperaudit.modules.core.records.claim import Negotiation, SettingRow
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.result import Result
 
@@ -57,10 +57,22 @@ def conclude(docket: Docket, rulings: Sequence[Ruled], negotiation: Negotiation)
         appendix=tuple(finding for finding in found if finding.impact == "presentation"),
         claims=tuple(claim for claim, _ in records),
         verdicts=tuple(verdict for _, verdict in records),
+        settings=tuple(_as_heard(row, docket.cases) for row in docket.settings),
         negotiation=negotiation,
         notes=tuple(docket.notes),
         dropped=docket.dropped,
     )
+
+
+def _as_heard(row: SettingRow, cases: Sequence[Case]) -> SettingRow:
+    """A refuted row no longer sets a value against the paper's."""
+    about = (case for case in cases if case.setting == row.name and row.paper in case.paper)
+    if row.match == "matched" or (case := next(about, None)) is None:
+        return row
+    if case.match == "mismatch":
+        return row.model_copy(update={"match": "mismatch", "reason": ""})
+    used = "" if case.match == "matched" else row.used
+    return row.model_copy(update={"match": "unchecked", "used": used, "reason": case.explanation})
 
 
 def _apply(docket: Docket, ruled: Ruled, foreign: bool) -> Finding | None:

@@ -177,6 +177,7 @@ def test_an_unconfirmed_setting_is_a_finding_only_once_it_is_upheld(ruled, repor
     row = SettingRow(name="power", stated="1", used="2", match="unchecked", paper=IN_PAPER, code=(IN_CODE,))
     result, _ = run(rules=Result(settings=(row,)), code_verifier=found(), adjudicator=ruled)
     assert (len(result.findings), result.appendix, len(result.claims)) == (reported, (), 1)
+    assert [row.match for row in result.settings] == ["mismatch" if reported else "unchecked"]
 
 
 def test_a_model_that_refuses_images_is_offered_them_once(monkeypatch):
