@@ -18,6 +18,7 @@ from paperaudit.modules.checks.code.settings.words import pieces, scope_words
 _NEARBY = 4
 """Sentences on either side that are taken to describe the same experiment. In one paragraph it is twice as many."""
 _MOST_SIBLINGS = 30
+_LONGEST_CHOICE = 2
 _ALTERNATIVES = re.compile(r",| and ")
 _SUBJECTS = frozenset(("dataset", "data", "task", "env", "model", "arch"))
 _PHASES = frozenset(("pretrain", "finetun"))
@@ -98,9 +99,6 @@ class Experiments:
                     for word in scope_words(use.text):
                         self._by_word[word] |= quantities.bit[use.run]
         self.readings = [self._read(item, quantities.of(item)) for item in stated.statements]
-        firm = (reading for reading in self.readings if reading.statement.term and not reading.statement.doubt)
-        self.corroborated = union(reading.confirming for reading in firm if reading.is_exact)
-        """The runs that use any setting of the paper."""
         self._scopes = frozenset().union(*(scope_words(item.scope) for item in stated.statements)) - self._own
         self._together: dict[tuple[int, ...], list[Reading]] = defaultdict(list)
         self._spoken_of: dict[str, Runs] = {}
@@ -160,7 +158,9 @@ class Experiments:
 
 
 def _tells(statement: Statement) -> bool:
-    """Whether a run that has its value is unlikely to have it by chance."""
+    """Whether a run that has its value is unlikely to have it by chance. Nearly any run lies in a search grid."""
+    if statement.value.kind == "range" or len(statement.value.numbers) > _LONGEST_CHOICE:
+        return False
     return bool(set(statement.value.numbers) - ({0} if statement.term else {0, 1, 2}))
 
 

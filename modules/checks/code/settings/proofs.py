@@ -54,13 +54,10 @@ class Proofs:
         self._claimed: dict[Held, Runs] = defaultdict(int)
         self._claimed_by_name: dict[Held, Runs] = defaultdict(int)
         self._given: dict[str, set[object]] = defaultdict(set)
-        self._unmet: dict[str, set[object]] = defaultdict(set)
         for reading in self._experiments.readings:
             item = reading.statement
             if not item.doubt:
                 self._given[_subject(item)].add(item.value.numbers or item.value.text)
-            if not (item.doubt or reading.confirming or reading.foreign):
-                self._unmet[_subject(item)].add(item.value.numbers or item.value.text)
             for group in (group for group in reading.agreeing if group.counts or item.term):
                 self._claimed[group.held] |= reading.scope if reading.is_placed else group.runs
                 self._claimed_by_name[group.held] |= reading.scope if reading.is_placed else 0
@@ -117,21 +114,23 @@ class Proofs:
             side = _SIDE_WORK.search(use.origin.path.lower())
             if side and side[0] not in f"{statement.context} {statement.within}".lower():
                 return "the value is in code for plots, searches, baselines or made-up data"
-        near = not statement.value.numbers or apart(statement.value.numbers, case.uses[0].numbers) < A_SLIP
-        one_value = len(reading.quantity.values) == 1
-        its_own = reading.is_placed and all(_is_its_own(use, statement) for use in case.uses)
-        if reading.foreign or (case.uses[0].origin.source == Source.LIBRARY and not self._one_program):
-            needed = ENOUGH + reading.foreign
-        elif self.is_sole(reading):
-            corroborated = its_own or (one_value and self._experiments.corroborated & reading.scope)
-            needed = not (
-                (self._one_program and one_value and (near or not reading.quantity.term.whole))
-                or (near and corroborated)
-            )
-        else:  # it is named, or it is the one of the paper's values that no run accounts for
-            left_over = near and not reading.confirming and len(self._unmet[_subject(statement)]) == 1
-            needed = ENOUGH - its_own - left_over
-        if case.support < max(needed, case.against) and not case.is_grid:
+        one_each = self.is_sole(reading) and len(reading.quantity.values) == 1
+        its_own, source = _is_its_own(case), max(use.origin.source for use in case.uses)
+        if case.is_grid:
+            return ""
+        if not (its_own or self.is_sole(reading) or self._one_program):
+            return "the paper gives several values, and this code is not named for this one"
+        # A bare default or constant may belong to any experiment. A config or a command is written for one.
+        started = one_each and not case.against and all(use.run.command for use in case.uses)
+        by_hand = not any(use.origin.is_default for use in case.uses)
+        tied = self._one_program or source >= Source.CONFIG or (by_hand and (its_own or started))
+        needed = ENOUGH - tied + (not (its_own or one_each))
+        if reading.foreign or (source == Source.LIBRARY and not self._one_program):
+            needed = ENOUGH + 1
+        elif self._one_program and one_each and statement.value.numbers and not case.against:
+            far = reading.quantity.term.whole and apart(statement.value.numbers, case.uses[0].numbers) >= A_SLIP
+            needed = int(far)
+        if case.support < max(needed, case.against):
             return "too few of the settings stated beside it show that this code is that experiment"
         return ""
 
@@ -150,7 +149,7 @@ class Proofs:
                 return "the option's default only starts a count, or switches something off"
             if origin.source == Source.LIBRARY and any(site.source >= Source.VARIABLE for site in quantity.ties):
                 return "the code may apply it outside the library's call"
-            if origin.source == Source.OPTION and (quantity.unresolved or () in self._used.written_elsewhere(origin)):
+            if origin.source == Source.OPTION and (quantity.unresolved or self._used.may_be_passed(origin)):
                 return "the value is a default that a command may replace"
         return ""
 
@@ -169,12 +168,28 @@ class Proofs:
         texts = () if reading.is_placed else self._stated.words_around(use.numbers[0])
         if len(use.numbers) == 1 and any(words.issubset(self._vocabulary.words(text)) for text in texts):
             return "the paper gives the code's value too"
-        if use.origin.source < Source.CONFIG and statement.value.numbers in self._used.written_elsewhere(use.origin):
-            return "text that no known run leads to has the stated value"
+        if self._stands_elsewhere(case):
+            return "the repository has the stated value too, under a name that fits"
         ratios = {round(apart((a,), (b,)), 6) for a, b in zip(statement.value.numbers, use.numbers, strict=False)}
         if len(ratios) == 1 and (len(use.numbers) > 1 or ratios & self._quantities.factors(use)):
             return "a factor explains the difference"
         return ""
+
+    def _stands_elsewhere(self, case: Case) -> bool:
+        """Whether any file gives the stated value to a name of the setting, or to one made of the sentence's words.
+
+        If the run is named for the statement's scope, other runs may have it.
+        """
+        statement, words = case.reading.statement, self._vocabulary.words
+        if case.is_grid:
+            return False
+        own, said = set(words(case.uses[0].origin.name)), set(words(statement.context))
+        names = [self._used.names_of(number, outside_runs=_is_its_own(case)) for number in statement.value.numbers]
+        for name in set.intersection(*names) if names else ():
+            term, parts = self._vocabulary.term_of(name), set(words(name))
+            if parts and (own <= parts or (term[0] == statement.term if term else parts <= said)):
+                return True
+        return False
 
     def _contrary_to_choice(self, case: Case) -> str:
         term, stated = case.reading.quantity.term, case.reading.statement.value.text
@@ -193,6 +208,11 @@ def _subject(statement: Statement) -> str:
     return statement.term or statement.symbol or statement.name
 
 
-def _is_its_own(use: Use, statement: Statement) -> bool:
-    """Whether a value is written for the runs that a statement names, and is not inherited by them."""
-    return use.origin.source == Source.FLAG or bool(scope_words(use.origin.path) & scope_words(statement.scope))
+def _is_its_own(case: Case) -> bool:
+    """Whether the value is written for the runs that the statement names, and is not inherited by them."""
+    reading, statement = case.reading, case.reading.statement
+    names = scope_words(statement.scope) or statement.phase.union(*map(scope_words, statement.within))
+    return (reading.named and not reading.foreign) and all(
+        (reading.is_placed and use.origin.source == Source.FLAG) or scope_words(use.origin.path) & names
+        for use in case.uses
+    )

@@ -73,14 +73,14 @@ def test_stages_are_told_apart():
             "The momentum is 0.5.",
             {
                 "train.py": "p = s.add_parser('fit')\np.add_argument('--momentum', default=VALUE)\n"
-                "p = s.add_parser('probe')\np.add_argument('--momentum', default=0.5)",
+                "p = s.add_parser('probe')\np.add_argument('--momentum', default=0.7)",
                 "run.sh": "python train.py fit",
             },
         ),
         (
             "The momentum is 0.5.",
             {
-                "oak/train.py": "p.add_argument('--momentum', default=0.5)",
+                "oak/train.py": "p.add_argument('--momentum', default=0.7)",
                 "pyproject.toml": '[project.scripts]\ngrow = "oak.train:main"',
                 "README.md": "```\ngrow --momentum VALUE\n```",
             },

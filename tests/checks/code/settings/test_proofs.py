@@ -31,11 +31,15 @@ TWINS = {
         "milestones = [20, 40]",
     ),
     "a scheduler's gamma": ("We use a discount factor of 0.99.", "StepLR(opt, gamma=0.5)", "Agent(gamma=0.5)"),
-    "AdamW that decays nothing": ("We use Adam.", "AdamW(w, weight_decay=0)", "AdamW(w, weight_decay=0.1)"),
+    "AdamW that decays nothing": (
+        "We use Adam with lr 0.2.",
+        "AdamW(w, lr=0.2, weight_decay=0)",
+        "AdamW(w, lr=0.2, weight_decay=0.1)",
+    ),
     "a schedule's shape": (
-        "We use a linear learning rate schedule.",
-        "OneCycleLR(opt, anneal_strategy='linear')",
-        "OneCycleLR(opt)",
+        "We use a linear learning rate schedule for 80 epochs.",
+        "epochs = 80\nOneCycleLR(opt, anneal_strategy='linear')",
+        "epochs = 80\nOneCycleLR(opt)",
     ),
     "a computed twin": (
         "We use a momentum of 0.9.",
@@ -94,6 +98,46 @@ def test_code_that_a_framework_may_load():
     text = "We use a dropout of 0.3."
     assert accused(check(text, files)) == ["train.py:1"]
     assert not check(text, files | {"plugin.py": "def task(dropout=0.3):\n    pass"}).findings
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"demo_oaks.ipynb": "self.n_epochs = 80"},
+        {"README.md": "Set `max_epoch: 80` for the paper's runs."},
+        {"docs/runs.md": "| epochs | 80 |"},
+        {"train.py": "p.add_argument('--epochs', default=50)\n# epochs = 80" + MAIN},
+        {"run.sh": "python train.py --epochs 60", "train.py": "p.add_argument('--epochs', default=80)" + MAIN},
+    ],
+)
+def test_the_stated_value_under_any_alias_leaves_it_unconfirmed(other):
+    files = {"train.py": "p.add_argument('--epochs', default=50)" + MAIN}
+    assert accused(check(EPOCHS, files | {path: text.replace("80", "70") for path, text in other.items()}))
+    assert [row.match for row in check(EPOCHS, files | other).settings] == ["unchecked"]
+
+
+def test_a_name_made_of_the_sentences_words_explains_its_number():
+    text, code = "We query a batch of 10 images.", "batch_size = 32\nn_query = {}" + MAIN
+    assert accused(check(text, {"train.py": code.format(12)})) == ["train.py:1"]
+    assert not check(text, {"train.py": code.format(10)}).findings
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ("", []),
+        (" and a dropout from {0.1, 0.2, 0.3}", []),
+        (" and a dropout of 0.2", ["train.py:1"]),
+        (" and a dropout of 0.2.\nThe large model is trained for 30 epochs", []),
+    ],
+)
+def test_a_default_among_several_programs_needs_two_siblings_and_one_stated_value(more, expected):
+    files = {"train.py": "p.add_argument('--epochs', default=50)\nlr = 0.3\ndropout = 0.2" + MAIN, "attack.py": MAIN}
+    assert accused(check(f"We train for 80 epochs with a learning rate of 0.3{more}.", files)) == expected
+
+
+def test_a_choice_needs_a_sibling():
+    assert not check("One direction is to use SGD.", {"train.py": "Adagrad(w)" + MAIN}).findings
 
 
 def test_a_value_that_is_set_at_a_number_counts():

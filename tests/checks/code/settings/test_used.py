@@ -32,7 +32,7 @@ WAYS = {
     },
     "hydra override": {
         "train.py": "@hydra.main(config_path='conf', config_name='config')\ndef main(cfg): pass" + MAIN,
-        "conf/config.yaml": "optim:\n  lr: 0.01",
+        "conf/config.yaml": "optim:\n  lr: 0.5",
         "README.md": README % "optim.lr=VALUE",
     },
     "hydra group": {
@@ -44,10 +44,10 @@ WAYS = {
     "json": {"train.py": "load('c.json')", "c.json": '{\n\t"learning_rate": VALUE\n}'},
     "toml": {"train.py": "load('c.toml')", "c.toml": "[optim]\nlr = VALUE"},
     "gin": {"train.py": MAIN, "c.gin": "train.learning_rate = VALUE"},
-    "r": {"fit.R": "# learning.rate <- 0.01\nlearning.rate <- VALUE"},
+    "r": {"fit.R": "# learning.rate <- 0.5\nlearning.rate <- VALUE"},
     "matlab": {"fit.m": "opts = trainingOptions('sgdm', 'LearningRate', VALUE);"},
     "julia": {"fit.jl": "train!(model; learning_rate=VALUE)"},
-    "c++": {"main.cpp": "// lr = 0.01\nconst float learning_rate = VALUEf;"},
+    "c++": {"main.cpp": "// lr = 0.5\nconst float learning_rate = VALUEf;"},
     "notebook": {"train.ipynb": "\n\n%matplotlib inline\nlr = VALUE"},
 }
 

@@ -57,16 +57,18 @@ class TestWhatReadersReport:
 
     def test_a_default_in_one_of_two_scripts(self):
         files = {
-            "training_imagenet.py": "p.add_argument('--weight_decay', default=1e-4)\nepochs = 90",
+            "training_imagenet.py": "p.add_argument('--weight_decay', default=1e-4)\nepochs = 90\nlr = 0.3",
             "training_cifar.py": "p.add_argument('--weight_decay', default=5e-4)",
         }
         text = "For ImageNet, the weight decay is 5e-4."
         assert [(row.match, row.used) for row in check(text, files).settings] == [("unchecked", "0.0001")]
-        assert accused(check(f"{text}\nWe train for 90 epochs.", files)) == ["training_imagenet.py:1"]
+        assert accused(check(f"{text}\nWe train for 90 epochs with lr 0.3.", files)) == ["training_imagenet.py:1"]
 
     def test_a_schedule(self):
-        files = {"train.py": "scheduler = CosineAnnealingLR(opt, 10)" + MAIN}
-        assert accused(check("We use step decay for the learning rate.", files)) == ["train.py:1"]
+        files = {"train.py": "scheduler = CosineAnnealingLR(opt, 10)\nbatch_size = 8" + MAIN}
+        assert accused(check("We use step decay for the learning rate, and a batch size of 8.", files)) == [
+            "train.py:1"
+        ]
         rows = check("The learning rate is divided by 10 at epochs 30 and 60.", files).settings
         assert (rows[-1].stated, rows[-1].used, rows[-1].match) == ("step decay", "CosineAnnealingLR", "unchecked")
 
@@ -147,7 +149,7 @@ def test_names_outside_the_vocabulary(text, code):
 def test_the_settings_beside_a_statement_tell_its_run():
     files = {
         "first.py": "lr = 0.3\nepochs = 200\nbatch_size = 256\nmomentum = 0.95" + MAIN,
-        "second.py": "lr = 0.03\nepochs = 90\nbatch_size = 64\nmomentum = 0.9" + MAIN,
+        "second.py": "lr = 0.05\nepochs = 90\nbatch_size = 64\nmomentum = 0.9" + MAIN,
     }
     text = "We train for 200 epochs with a batch size of 256, a momentum of 0.95 and a learning rate of 0.03."
     assert accused(check(text, files)) == ["first.py:1"]
@@ -159,7 +161,8 @@ def test_a_file_that_the_run_does_not_pick_does_not_vouch():
         "new.py": "def f():\n  Adam(w, lr=3e-4)",
         "old.py": "def f():\n  Adam(w, lr=1e-3)",
     }
-    assert accused(check("We use a learning rate of 10^-3.", files)) == ["new.py:2"]
+    (row,) = check("We use a learning rate of 10^-3.", files).settings
+    assert (row.match, row.used) == ("unchecked", "0.0003")
 
 
 def test_a_symbol_keeps_the_meaning_that_the_paper_gave_it():
@@ -190,13 +193,14 @@ def test_pretraining_is_compared_with_its_own_file():
 
 def test_a_copied_toolkit_does_not_vouch():
     files = {"train.py": "import kit.probe\nepochs = 5" + MAIN, "kit/probe.py": "epochs = 3"}
-    assert not check("We train for 3 epochs.", files).findings
-    assert accused(check("We train for 3 epochs.", files | {"kit/LICENSE": "MIT"})) == ["train.py:2"]
+    assert check("We train for 3 epochs.", files).settings[0].match == "matched"
+    (row,) = check("We train for 3 epochs.", files | {"kit/LICENSE": "MIT"}).settings
+    assert (row.match, row.used) == ("unchecked", "5")
 
 
 def test_every_copy_of_a_wrong_value_is_cited():
-    files = dict.fromkeys(("a.py", "b.py"), "epochs = 5\nlr = 0.1" + MAIN)
-    assert accused(check("We train for 3 epochs with lr 0.1.", files)) == ["a.py:1", "b.py:1"]
+    files = dict.fromkeys(("a.py", "b.py"), "epochs = 5\nlr = 0.1\nbatch_size = 8" + MAIN)
+    assert accused(check("We train for 3 epochs with lr 0.1 and a batch size of 8.", files)) == ["a.py:1", "b.py:1"]
 
 
 @pytest.mark.parametrize(

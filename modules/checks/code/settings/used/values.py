@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from paperaudit.modules.checks.code.settings.used.expressions import read_expression
 from paperaudit.modules.checks.code.settings.used.flags import UNKNOWN
 from paperaudit.modules.checks.code.settings.used.runs import Run, find_runs
 from paperaudit.modules.checks.code.settings.used.site import Site, Source
@@ -18,7 +17,14 @@ from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.core.records.repo import Repo
 
 _IMPORT = re.compile(r"^(?:from|import) .*", re.MULTILINE)
-_GIVEN = r"""(?:["']?(?:: \w+ =)?[ =:,"']{1,4}([\d.][\d.e_-]*)|[ =]["']?[${%]|[ =]["'] ?\+|["'], ?(?:str\(|f["']))"""
+_PASSED = r"""(?:[ =]["']?[${%]|[ =]["'] ?\+|["'], ?(?:str\(|f["']))"""
+_NUMBER = re.compile(r"(?:\d+(?:_\d{3})*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_GIVEN = re.compile(
+    r"""(?<![\w-])(?:--?([A-Za-z][\w-]*+)|([A-Za-z_][\w-]*+)(?=["'\]]{0,2} *(?:[=:,|]|<-|in )))"""
+    r"""(?:\W{1,6}(?:type|default|choices|int|float|str|in)\b){0,4}[^\w\n.]{1,8}"""
+    rf"((?:{_NUMBER.pattern}[, ]{{0,3}}){{1,20}})"
+)
+"""A name with its number or numbers, in code of any language, a config, a command, a comment or a log."""
 _LICENCE = re.compile(r"(.+/)(?:licen[cs]e|copying)[^/]*$", re.IGNORECASE)
 _MOST_COMMANDED_RUNS = 60
 _MOST_RUNS = 20
@@ -71,7 +77,7 @@ class Used:
         self._subcommands: dict[str, set[str]] = defaultdict(set)
         for site in sites:
             self._subcommands[site.path].add(site.subcommand)
-        self._elsewhere: dict[tuple[str, ...], set[tuple[float, ...]]] = {}
+        self._passed: dict[tuple[str, ...], bool] = {}
         self._uses: dict[Site, list[Use]] = {}
         self._values: dict[tuple[Site, Run], list[Use]] = {}
 
@@ -107,25 +113,37 @@ class Used:
         uses = [use for site in sites if site.written.strip("\"'").lower() in by_stem for use in self.uses(site)]
         return {(use.run, path) for use in uses for path in by_stem.get(use.text.lower(), ())}
 
-    def written_elsewhere(self, site: Site) -> set[tuple[float, ...]]:
-        """What text that is no part of a known run gives a site's name: a launcher, a log, code that a framework loads.
-
-        It holds `()` if a flag of that name is given a value that is not written out.
-        """
+    def may_be_passed(self, site: Site) -> bool:
+        """Whether text that is no known command, such as a launcher, gives its flag a value that is not written out."""
         names = (site.name, *site.flags)
-        if names not in self._elsewhere:
+        if names not in self._passed:
             spelt = "|".join(re.sub("_|\\\\-", "[-_]", re.escape(name)) for name in names)
-            pattern = re.compile(rf"(?<![\w-])(--?)?(?:{spelt}){_GIVEN}")
+            pattern = re.compile(rf"(?<![\w-])--?(?:{spelt}){_PASSED}")
             known = {(flag.path, flag.line) for run in self.runs for flag in run.flags}
-            self._elsewhere[names] = {
-                read_expression(number).constant if number else ()
+            self._passed[names] = any(
+                pattern.search(line) and (file.path, at) not in known
                 for file in self._repo.files
-                if file.role not in ("vendored", "test", "demo") and pattern.search(file.text)
+                if file.role not in ("vendored", "test") and pattern.search(file.text)
                 for at, line in enumerate(file.lines, 1)
-                for dashes, number in pattern.findall(line)
-                if (file.path, at) not in known and (dashes or (number and file.path not in self._runs_of))
-            }
-        return self._elsewhere[names]
+            )
+        return self._passed[names]
+
+    def names_of(self, number: float, outside_runs: bool) -> set[str]:
+        """The names to which any of the authors' files gives this number, or any that no run leads to."""
+        outside = self._names[f"{number:.9g}", False]
+        return outside if outside_runs else outside | self._names[f"{number:.9g}", True]
+
+    @cached_property
+    def _names(self) -> dict[tuple[str, bool], set[str]]:
+        found: dict[tuple[str, bool], set[str]] = defaultdict(set)
+        commanding = {run.command.path for run in self.runs if run.command}
+        for file in self._repo.files:
+            if file.role not in ("vendored", "test"):
+                in_a_run = file.path in self._runs_of or file.path in commanding
+                for flag, name, numbers in set(_GIVEN.findall(file.text)):
+                    for number in _NUMBER.findall(numbers):
+                        found[f"{float(number):.9g}", in_a_run].add(flag or name)
+        return found
 
     def is_borrowed(self, site: Site) -> bool:
         """Whether it is in the code of a folder with a licence of its own, such as a copied evaluation toolkit."""
