@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from urllib.parse import unquote
 
 from paperaudit.modules.checks.citations.findings import entry_quote, finding
 from paperaudit.modules.checks.citations.legibility import without_addresses
@@ -17,6 +18,7 @@ _SHORTEST_TITLE = 15
 _YEARS_AHEAD = 1
 _YEAR = re.compile(r"(?<![\d–-])(?:1[5-9]|2\d)\d\d(?![\d–-])")
 _PART = re.compile(r"\b(?:vol(?:ume)?|part|chapter|ch|edition|ed|version)\b", re.IGNORECASE)
+_PAGES = re.compile(r"(?<![\w./-])(\d{1,6}) ?[–-]{1,2} ?\d{1,6}(?![\w/-])")
 _CODE = re.compile(r"git(?:hub|lab)\. ?com")
 # Spaces are allowed wherever a line may have been broken.
 _ARXIV = re.compile(r"arxiv(?:: ?|\.org/(?:abs|pdf)/ ?)(\d{4})\. ?([\dx]+)( \d+)?", re.IGNORECASE)
@@ -31,14 +33,14 @@ def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         if (quote := entry_quote(reference, anchors)) is None:
             continue
         namesakes = seen[key] if (key := _identity(reference)) else []
-        first = next((other for other in namesakes if _same_first_author(reference, other)), None)
+        first = next((other for other in namesakes if _is_same_work(reference, other)), None)
         namesakes.append(reference)
         if first and (earlier := entry_quote(first, anchors)):
             said = f"“{reference.title}” is listed twice."
             yield finding("duplicate_reference", said, "Keep one entry, and cite it throughout.", quote, earlier)
         if _in_the_future(reference):
             yield finding("impossible_year", f"The year {reference.year} lies in the future.", "Correct it.", quote)
-        if fault := _bad_arxiv_id(reference.text) or _bad_doi(reference.text):
+        if fault := _bad_arxiv_id(reference.text) or _bad_doi(unquote(reference.text)):
             yield finding("malformed_identifier", fault, "Copy the identifier from the work's own page.", quote)
 
 
@@ -52,7 +54,11 @@ def _identity(reference: Reference) -> str | None:
     return title + part + ("code" if _CODE.search(rest) and not re.search(r"\bIn |\bpp\b|arXiv", rest) else "")
 
 
-def _same_first_author(one: Reference, other: Reference) -> bool:
+def _is_same_work(one: Reference, other: Reference) -> bool:
+    """A preprint and its publication are one work. Two that were printed in other years on other pages are two."""
+    pages = [set(_PAGES.findall(without_addresses(entry))) for entry in (one, other)]
+    if one.year != other.year and all(pages) and pages[0].isdisjoint(pages[1]):
+        return False
     first, second = one.authors[0], other.authors[0]
     return named_in(first, words_of(second)) or named_in(second, words_of(first))
 

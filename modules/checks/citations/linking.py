@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from paperaudit.modules.checks.citations.findings import entry_quote, finding
 from paperaudit.modules.checks.citations.legibility import is_complete
 from paperaudit.modules.checks.citations.mentions import Named, Numbered, named, numbered
-from paperaudit.modules.checks.citations.names import family_name, letters_of
+from paperaudit.modules.checks.citations.names import family_name, letters_of, words_of
+from paperaudit.modules.checks.shared.mentions import has_a_part_elsewhere
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.paper import Paper, Reference
 from paperaudit.modules.core.records.result import Result
@@ -18,7 +19,6 @@ from paperaudit.modules.core.records.result import Result
 _MOST_UNLINKED = 0.2
 _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
-_SUPPLEMENT = re.compile(r"\b(?:appendi[xc]|supplement(?:ary|al)?\b|App\. ?[A-Z?])", re.IGNORECASE)
 _INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
 """BibTeX cites "Anu P S" as "S et al."."""
 
@@ -41,17 +41,10 @@ def link_citations(paper: Paper, anchors: PaperAnchors) -> Result:
     ]
     findings += [
         finding("uncited_reference", "No citation of this entry was found.", "Cite it, or remove it.", quote)
-        for reference in (() if _has_a_part_elsewhere(paper) else uncited)
+        for reference in (() if has_a_part_elsewhere(paper) else uncited)
         if (quote := entry_quote(reference, anchors))
     ]
     return Result(findings=tuple(findings))
-
-
-def _has_a_part_elsewhere(paper: Paper) -> bool:
-    """An appendix that is published apart often shares the list of references."""
-    if any(section.part == "appendix" for section in paper.sections):
-        return False
-    return any(_SUPPLEMENT.search(passage.text) for passage in paper.passages if passage.kind != "reference")
 
 
 Links = tuple[dict[str, Numbered | Named], list[Reference], int]
@@ -93,7 +86,10 @@ def _by_name(paper: Paper) -> Links:
             unlisted.setdefault(observation, mention)
     body, initials = letters_of(_body(paper)), set(_INITIAL_AS_NAME.findall(_body(paper)))
     uncited = [reference for reference in paper.references if not _author_appears(reference, body, initials)]
-    cited = len({(mention.name, mention.year) for mention in mentions})
+    # An organisation or a standard is cited by any word of its entry, with the year.
+    works = {(letters_of(mention.name), mention.year) for mention in mentions}
+    uncited = [one for one in uncited if works.isdisjoint((word, str(one.year)) for word in words_of(one.text))]
+    cited = len(works)
     stray = [mention for mention in numbered(paper) if mention.sure and len(mention.numbers) == 1]
     if len({mention.numbers for mention in stray}) >= _FEWEST_STRAY_NUMBERS:
         unlisted[f"{stray[0].text} and others are cited by number, but the entries have no numbers."] = stray[0]

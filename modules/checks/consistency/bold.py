@@ -36,6 +36,7 @@ _AS_GOOD = 0.25
 _GROUPINGS: tuple[Callable[[Line, ResultCell], Hashable], ...] = (
     lambda line, cell: None,
     lambda line, cell: cell.block if line.axis == 0 else (cell.metric, cell.direction),
+    lambda line, cell: line.repeat,
     lambda line, cell: line.headings[:1],
     lambda line, cell: line.headings[-1:],
     lambda line, cell: line.headings[:-1],
@@ -81,8 +82,8 @@ def misplaced_bold(grids: Sequence[Grid], anchors: PaperAnchors) -> Iterator[Fin
         meaning = next((part for part in _NEXT_MARK.split(clause) if _MARKED.search(part)), "")
         if not any(cell.bold for cell in grid.cells) or (clause and (not promised or _OTHER_MEANING.search(meaning))):
             continue
-        readings = [_reading(grid, axis, grouping, clause) for axis in (0, 1) for grouping in _GROUPINGS]
-        readings.sort(key=lambda reading: -reading[0])
+        by_axis = [[_reading(grid, axis, grouping, clause) for grouping in _GROUPINGS] for axis in (0, 1)]
+        readings = sorted((*by_axis[0], *by_axis[1]), key=lambda reading: -reading[0])
         top = readings[0][0]
         likely = [
             (sound, faults)
@@ -90,6 +91,9 @@ def misplaced_bold(grids: Sequence[Grid], anchors: PaperAnchors) -> Iterator[Fin
             if score >= top - (0.01 if promised or sound <= readings[0][1] else abs(top) * _AS_GOOD)
         ]
         sound, faults = likely[0]
+        # The axis is proven only if the other has fewer sound contests, however they are grouped.
+        across = by_axis[any(reading is readings[0] for reading in by_axis[0])]
+        likely += [reading[1:] for reading in across if reading[1] >= max(sound, 1)]
         faults = [f for f in faults if all(any(f[1] is other[1] for other in others) for _, others in likely)]
         if not promised:
             faults = [fault for fault in faults if not _is_highlighted(grid, fault)]

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from paperaudit.modules.checks.shared.capping import MOST_LISTED
-from paperaudit.modules.checks.shared.mentions import Mention, mentions, plain, series_of
+from paperaudit.modules.checks.shared.mentions import Mention, has_a_part_elsewhere, mentions, plain, series_of
+from paperaudit.modules.checks.shared.metrics import metrics_in
 from paperaudit.modules.checks.shared.prose import Rule, around, is_quoted
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.evidence import PaperEvidence
@@ -18,7 +20,11 @@ UNMENTIONED = Rule("consistency", "unmentioned-float", "warning", 0.12)
 _CAPTION_WORDS = 14
 _MOST_NAMED = 8
 _TEASER_PAGES = 2
-_ELSEWHERE = re.compile(r"supplement|suppl?\.|appendi|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE)
+_JUST_PAST_THE_END = 10
+_RESULTS = re.compile(r"\b(?:results?|perform\w+|compar\w+|ablation|impact|effects?|correlat\w+)\b", re.IGNORECASE)
+_ELSEWHERE = re.compile(
+    r"supplement|suppl?\.|appendi|\bapp\.|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE
+)
 _CITED_BEFORE = re.compile(r"(?:\btheir|\bits|\d\]|\d{4}[a-z]?\)?|et al\.|\[\d+)[,;:]? ?\(?(?:see |in )?$")
 _CITED_AFTER = re.compile(r",? ?\(?(?:(?:of|in|from) (?:the )?(?:[\[(A-Z]|original|their|that|ref)|therein|\[\d)")
 
@@ -28,7 +34,8 @@ def cross_references(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         return
     texts = ((index, passage.text) for index, passage in enumerate(paper.passages) if passage.kind != "reference")
     found = [mention for index, text in texts for mention in mentions(index, text)]
-    yield from _missing(paper, anchors, found)
+    if not has_a_part_elsewhere(paper):
+        yield from _missing(paper, anchors, found)
     yield from _unmentioned(paper, anchors, found)
 
 
@@ -55,7 +62,9 @@ def _missing(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) -> I
 
 def _is_absent(number: str, present: set[str]) -> bool:
     """A gap in the numbering shows that the reader missed some, and another series may be in another file."""
-    prefix, _ = series_of(number)
+    prefix, position = series_of(number)
+    if position > len(present) + _JUST_PAST_THE_END:
+        return False
     if number in present or not present or (prefix[:1].isalpha() and all(series_of(n)[0] != prefix for n in present)):
         return False
     return all(position <= 1 or f"{series}{position - 1}" in present for series, position in map(series_of, present))
@@ -91,6 +100,10 @@ def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) 
     for mention in found:
         for number in mention.possible:
             places[mention.kind, number].add(mention.passage)
+    # A break after "Fig." parts it from its number.
+    for at, (first, second) in enumerate(pairwise(paper.passages)):
+        for mention in mentions(at, f"{first.text[-8:]} {second.text[:8]}") if second.text[:1].isdecimal() else ():
+            places[mention.kind, mention.certain[0]].add(at)
     alone = [
         (kind, item)
         for kind, item in floats
@@ -114,11 +127,13 @@ def _name(kind: str, item: Figure) -> str:
 
 
 def _needs_a_mention(paper: Paper, kind: str, item: Figure) -> bool:
-    """A teaser on the opening pages stands by itself, and so does what follows the references."""
+    """Results need discussing. An illustration or a teaser stands by itself, as does what follows the references."""
     is_teaser = kind == "Figure" and item.number == "1" and (item.page or _TEASER_PAGES + 1) <= _TEASER_PAGES
     late = paper.references and item.passage > (paper.references[0].passage or len(paper.passages)) and item.page
     apart = paper.file_of(item.passage) or paper.part_of(paper.passages[item.passage]) == "appendix" or late
-    return bool(item.number) and not (is_teaser or apart)
+    return bool(item.number and (_RESULTS.search(item.caption) or metrics_in(item.caption))) and not (
+        is_teaser or apart
+    )
 
 
 def _caption(paper: Paper, anchors: PaperAnchors, item: Figure) -> PaperEvidence:

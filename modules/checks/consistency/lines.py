@@ -36,6 +36,8 @@ class Line:
     """By the line that crosses it there."""
     telling: tuple[str, ...] = ()
     """The headings that it shares with the fewest other lines."""
+    repeat: int = 0
+    """How many lines before it have the same headings, as where a table lists its methods again for other data."""
 
     @cached_property
     def name(self) -> str:
@@ -60,7 +62,10 @@ class Grid:
         self.lines = list(rows.values()), list(columns.values())
         self.namesakes = [Counter(text for line in lines for text in line.headings) for lines in self.lines]
         for lines, counts in zip(self.lines, self.namesakes, strict=True):
+            seen: Counter[tuple[str, ...]] = Counter()
             for line in lines:
+                line.repeat = seen[line.headings]
+                seen[line.headings] += 1
                 rarest = min((counts[text] for text in line.headings), default=0)
                 line.telling = tuple(text for text in line.headings if counts[text] == rarest)
 

@@ -22,6 +22,8 @@ _TIES_NEEDED = 5
 _MOST_NAMED = 10
 _LONGEST_LINE = 60
 _FARTHEST = 3
+_UNLIKE = 20
+"""Nobody gives the gain between values so far apart in points or per cent."""
 _BY_CHANCE = 0.2
 _BEST_OTHER = re.compile(
     r"\b(?:best|strongest|second|runner|SOTA|SoTA|state.of.the.art|top.performing|closest|next|leading)\b",
@@ -219,6 +221,8 @@ def _judged(
     for one in compared:
         for change in changes(one.old.number, one.new.number, ratio) if one.ties >= _TIES_NEEDED - 2 else ():
             near = change.way in _USUAL and size / _FARTHEST < change.value < size * _FARTHEST
+            low, high = sorted(abs(cell.number.value) for cell in (one.old, one.new))
+            near = near and (ratio or high < _UNLIKE * low)
             if near and (one.view.grid in shown or not shown) and frozenset((one.old, one.new)) not in taken:
                 kin = (one.lines, change.way) in alike or ((one.lines[0], one.across), change.way) in alike
                 better = (one.new.number.value > one.old.number.value) == (one.new.direction != "lower")

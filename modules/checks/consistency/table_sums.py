@@ -7,6 +7,7 @@ the exceptions are reported: a weighted mean or a badly read table obeys none.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from statistics import fmean
 
 from paperaudit.modules.checks.consistency.entries import Entry, Line, both_ways, label_of
@@ -25,6 +26,7 @@ _LEAST_AGREEING = 2
 _AGREEING_PER_EXCEPTION = 3
 _MOST_TERMS = 100
 _NEGLIGIBLE = 0.001
+_NEARBY = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def wrong_summaries(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         for lines, across in ((rows, columns), (columns, rows)):
             for at, heading in enumerate(map(label_of, across)):
                 for item in _exceptions(_formulas(lines, at, heading)):
-                    yield _finding(table, item, anchors)
+                    if not _is_a_quotient(item.line, lines):
+                        yield _finding(table, item, anchors)
 
 
 def _formulas(lines: Sequence[Line], at: int, heading: str) -> list[list[_Sum]]:
@@ -92,6 +95,24 @@ def _exceptions(formulas: list[list[_Sum]]) -> list[_Sum]:
     agreeing = len(best) - len(wrong)
     usual = agreeing >= max(_LEAST_AGREEING, _AGREEING_PER_EXCEPTION * len(wrong))
     return [item for item in wrong if usual and item.matters]
+
+
+def _is_a_quotient(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether it is one nearby line divided by another throughout. Then its summary is the quotient of theirs."""
+    at = next(at for at, other in enumerate(lines) if other is line)
+    nearby = (*lines[max(at - _NEARBY, 0) : at], *lines[at + 1 : at + 1 + _NEARBY])
+    for above, below in permutations(nearby, 2):
+        triples = [(own.number, a.number, b.number) for own, a, b in zip(line, above, below, strict=False)]
+        spans = [
+            (own, (a.value - a.slack) / (b.value + b.slack), (a.value + a.slack) / (b.value - b.slack))
+            for own, a, b in triples
+            if own and a and b and b.value > b.slack
+        ]
+        if len(spans) > _LEAST_AGREEING and any(
+            all(own.fits(low * scale, high * scale) for own, low, high in spans) for scale in (1, 100)
+        ):
+            return True
+    return False
 
 
 def _finding(table: Table, item: _Sum, anchors: PaperAnchors) -> Finding:

@@ -11,7 +11,7 @@ from paperaudit.modules.core.records.paper import Figure, Paper
 from paperaudit.modules.inputs.paper.pdf.boxes import area, centred_in, rounded, union
 from paperaudit.modules.inputs.paper.pdf.pages import page_bitmaps
 
-_SMALLEST_POINTS = 3.5
+_SMALLEST_POINTS = 3.0
 _FEWEST_LABELS = 5
 _LEAST_DPI = 75
 _FEWEST_PIXELS = 150

@@ -14,6 +14,7 @@ from paperaudit.modules.inputs.paper.pdf.pages import has_ink
 
 _TOLERANCE = 20.0
 """In points. Less than this goes unnoticed."""
+_OVERRUN = 30.0
 _FEWEST_LINES = 20
 _LINE_WIDTH = 150.0
 _SAME_EDGE = 3.0
@@ -40,10 +41,14 @@ def overflows(paper: Paper) -> Iterator[Finding]:
         for item in (*figures, *_tables_and_equations(paper))
         if item.box[0] < edge < item.box[2] - _TOLERANCE and abs(widths[item.page] - usual) < 1
     ]
+    # An appendix may use the whole sheet, as long as nothing is cut off.
+    end = paper.references[-1].passage if paper.references else None
+    last_page = (end and paper.passages[end].place.page) or len(paper.pages)
     found = [
         item
         for item in wide
-        if sum(abs(other.box[2] - item.box[2]) < _SAME_EDGE for other in wide) < _BY_DESIGN
+        if item.box[2] > (edge + _OVERRUN if item.page <= last_page else usual - _SAME_EDGE)
+        and sum(abs(other.box[2] - item.box[2]) < _SAME_EDGE for other in wide) < _BY_DESIGN
         and has_ink(Path(paper.source), item.page, (edge + _TOLERANCE, *item.box[1:]))
     ]
     if found:

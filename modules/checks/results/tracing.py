@@ -62,6 +62,8 @@ def _standing(placement: Placement) -> dict[str, str]:
         return {"match": "matched", "reason": "Equal but for the sign or the last digit."}
     if placement.agreeing < _MOSTLY:
         return {"match": "unchecked", "reason": "The file may come from another run."}
+    if not placement.row_is_named:
+        return {"match": "unchecked", "reason": "No label in the file shows that this is the same row."}
     return {"match": "mismatch", "reason": "Most cells of its table are equal to this file's."}
 
 

@@ -19,6 +19,8 @@ _VALUE = re.compile(
 _NO_VALUE = re.compile(r"[\W_]*|(?i:n/?a|n\.a\.|oo[mt]|nan|x)")
 _OURS = re.compile(r"\b(?:ours?|proposed|this (?:work|paper))\b", re.IGNORECASE)
 _MOST_HEAD_ROWS = 5
+_ROWS_OF_METRICS = 0.25
+_MOST_HEADING_WORDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +85,7 @@ def cells_of(table: Table) -> Iterator[ResultCell]:
     stub = _stub(values[head:])
     heads, subheading, block, labels = texts[:head], "", 0, [""] * stub
     columns, was_head = _column_headings(heads), False
+    places: list[tuple[int, int, re.Match[str], tuple[str, ...], tuple[str, ...], int]] = []
     for y, row in enumerate(table.rows[head:], head):
         block += row.ruled
         if not any(values[y][stub:]):
@@ -97,7 +100,11 @@ def cells_of(table: Table) -> Iterator[ResultCell]:
         own = tuple(dict.fromkeys(filter(None, (subheading, *labels))))
         for x, match in enumerate(values[y][stub:], stub):
             if match:
-                yield _cell(table, y, x, match, own, columns[x] if x < len(columns) else (), block)
+                places.append((y, x, match, own, columns[x] if x < len(columns) else (), block))
+    # Among many methods, one that is called "Focal Loss" names no metric.
+    rows = {place[3] for place in places}
+    measures = sum(any(map(metrics_in, row)) for row in rows) >= _ROWS_OF_METRICS * len(rows)
+    yield from (_cell(table, *place, row_may_measure=measures or not _captioned(table.caption)) for place in places)
 
 
 def _filled(table: Table) -> list[list[str]]:
@@ -146,6 +153,8 @@ def _labels(texts: Sequence[str], above: Sequence[str]) -> list[str]:
 
 
 def _column_headings(heads: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+    """A text of many words is a note, or a caption that the reader took for a part of the table."""
+    heads = [[text if text.count(" ") < _MOST_HEADING_WORDS else "" for text in row] for row in heads]
     width = max(map(len, heads), default=0)
     return [tuple(dict.fromkeys(row[x] for row in heads if x < len(row) and row[x])) for x in range(width)]
 
@@ -158,10 +167,18 @@ def _captioned(caption: str) -> frozenset[str]:
 
 
 def _cell(
-    table: Table, y: int, x: int, match: re.Match[str], row: tuple[str, ...], column: tuple[str, ...], block: int
+    table: Table,
+    y: int,
+    x: int,
+    match: re.Match[str],
+    row: tuple[str, ...],
+    column: tuple[str, ...],
+    block: int,
+    row_may_measure: bool,
 ) -> ResultCell:
     sources = (*reversed(column), *reversed(row), table.caption)
-    metrics = next(filter(None, map(metrics_in, sources[:-1])), None) or _captioned(table.caption)
+    naming = sources[:-1] if row_may_measure else sources[: len(column)]
+    metrics = next(filter(None, map(metrics_in, naming)), None) or _captioned(table.caption)
     metric = min(metrics) if len(metrics) == 1 else None
     said = next(filter(None, map(said_direction, sources[:-1])), frozenset())
     directions = said or {direction_of(name) for name in metrics} or said_direction(table.caption)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from paperaudit.modules.core.records.paper import Paper
+
 _KINDS = {"f": "Figure", "t": "Table", "e": "Equation"}
 _NUMBER = r"(?:(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,6}\b)"
 _ITEM = rf"\(?{_NUMBER}(?:[a-zA-Z]\b)?\)?(?: ?\([a-z, –-]{{1,12}}\))?"
@@ -14,6 +16,7 @@ _MENTION = re.compile(
     rf"(?<![A-Za-z])(?P<word>{_WORD})(?:[.:]?[\s~]{{0,2}}|-)"
     rf"(?P<items>{_ITEM}(?:(?:(?:{_RANGE})(?P=word)\.? ?|{_JOIN}){_ITEM}){{0,20}})"
 )
+_SUPPLEMENT = re.compile(r"\b(?:appendi[xc]|supplement(?:ary|al)?\b|App\. ?[A-Z?])", re.IGNORECASE)
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ARABIC = {"X" * (value // 10) + _ROMAN[value % 10]: str(value) for value in range(1, 40)}
 
@@ -45,6 +48,13 @@ def mentions(index: int, text: str) -> Iterator[Mention]:
                 possible.update(_between(numbers[at - 1], numbers[at]))
         certain = numbers if match["word"].lower().endswith("s") and " and " in match["items"] else numbers[:1]
         yield Mention(_KINDS[match["word"][0].lower()], index, match, tuple(certain), frozenset(possible))
+
+
+def has_a_part_elsewhere(paper: Paper) -> bool:
+    """An appendix that is published apart often shares the list of references, and goes on with the numbering."""
+    if any(section.part == "appendix" for section in paper.sections):
+        return False
+    return any(_SUPPLEMENT.search(passage.text) for passage in paper.passages if passage.kind != "reference")
 
 
 def series_of(number: str) -> tuple[str, int]:

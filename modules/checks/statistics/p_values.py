@@ -14,6 +14,7 @@ from paperaudit.modules.core.records.result import Result
 P_VALUE = Rule("statistics", "p-value", "warning", 0.35, "results")
 DECISIVE = replace(P_VALUE, severity="error", weight=0.7)
 
+_NEGLIGIBLE = 0.03
 _ONE_SIDED = re.compile(r"\b(?:one|1|single)[- ]?(?:sided|tailed)|\bdirectional (?:test|hypothes)", re.IGNORECASE)
 _CORRECTED = re.compile(
     r"bonferroni|\bholm\b|tukey|[sš]id[aá]k|scheff[eé]|dunnett|hochberg|\bFDR\b|\bFWER?\b|false discovery"
@@ -36,12 +37,24 @@ def check_p_values(paper: Paper, anchors: PaperAnchors) -> Result:
         f"Tests recomputed: {len(tests)}. Agreeing only through the statistic's rounding: {by_rounding}. "
         f"Explained by a one-sided test, a correction or resampling: {len(differing) - len(wrong)}."
     )
-    findings = tuple(_finding(test, around(anchors, index, test.match)) for index, test in wrong)
+    findings = tuple(_finding(test, around(anchors, index, test.match)) for index, test in wrong if _matters(test))
     return Result(findings=findings, notes=(note,))
 
 
 def _agrees(test: ReportedTest) -> bool:
     return _meet(test.claimed, test.implied)
+
+
+def _matters(test: ReportedTest) -> bool:
+    """A slip in the last digits changes nothing, unless it crosses the level."""
+    least, greatest = test.implied
+    near = _meet(test.claimed, (least * (1 - _NEGLIGIBLE), greatest * (1 + _NEGLIGIBLE)))
+    return _flips(test) or not near
+
+
+def _flips(test: ReportedTest) -> bool:
+    least, greatest = test.implied
+    return least > ALPHA if test.significant else test.significant is False and greatest < ALPHA
 
 
 def _agrees_one_sided(test: ReportedTest) -> bool:
@@ -66,8 +79,7 @@ def _meet(first: tuple[float, float], second: tuple[float, float]) -> bool:
 
 
 def _finding(test: ReportedTest, quote: PaperEvidence) -> Finding:
-    least, greatest = test.implied
-    flips = least > ALPHA if test.significant else test.significant is False and greatest < ALPHA
+    flips = _flips(test)
     observation = f"“{test.match[0]}” does not add up: this statistic gives p = {test.p:.2g}."
     suggestion = "Check the statistic, its degrees of freedom and p against the output of the analysis."
     if flips:

@@ -15,9 +15,11 @@ _INTRODUCES = re.compile(
     rf"(?i)\b(?:{_SAID}s?|wr[io]tes?|says?|said|answered|replie[ds]|respond(?:s|ed)|generate[ds]|produce[ds]|verbatim)"
     r"\b[^.:]{0,40}:$"
 )
-_SHOWN = re.compile(
-    rf"(?i)\b(?:(?:example|sample|generated|model|full)s? (?:\w+ )?{_SAID}s|prompts|prompt templates?|dialogues)\b"
-)
+_SHOWN = re.compile(rf"(?i)\b(?:(?:example|sample|generated|model|full)s? (?:\w+ )?{_SAID}s|prompts?|dialogues)\b")
+_ADDRESSES_A_MODEL = re.compile(r"\W*(?:You are an?|You will be|Your (?:task|job|goal) is)\b")
+_FIRST_PERSON = re.compile(r"(?:^|[:,] )I [a-z]{2}|\b[Mm]y [a-z]{2}")
+"""In an appendix this is the voice of an example from the data."""
+_LONGEST_PROMPT = 40
 _LONGEST_QUOTATION = 12
 _LONGEST_TURN = 4
 
@@ -28,8 +30,10 @@ def own_prose(paper: Paper) -> Iterator[tuple[int, str]]:
     for at, (index, text) in enumerate(passages):
         number = paper.passages[index].section
         section = None if number is None else paper.sections[number]
-        if section and section.part == "appendix" and _SHOWN.search(section.title):
+        if section and section.part == "appendix" and (_SHOWN.search(section.title) or _FIRST_PERSON.search(text)):
             shown.add(index)
+        elif _ADDRESSES_A_MODEL.match(text):
+            shown.update(i for i, _ in passages[at : at + _LONGEST_PROMPT] if paper.passages[i].section == number)
         elif (speaks := _SPEAKER.match(text)) or (text.endswith(":") and _INTRODUCES.search(text)):
             first = at + (not speaks)
             shown.update(_turn(paper, passages[first : first + _LONGEST_TURN]))

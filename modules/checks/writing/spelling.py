@@ -32,6 +32,7 @@ _FOREIGN = re.compile(
     r"\b(?:l[ae]s?|des?|du|et(?! al)|une|qu[ie]|au|est|der|die|das|und|ist|nicht|el|los|del|por|il|di|che|het|een)\b"
 )
 _ENGLISH = re.compile(r"\b(?:the|of|and|to|is|are|for|with|that|we|this|by)\b")
+_NEAR = 25
 _TERM_USES = 3
 _SHORTEST_TERM = 8
 _LONGEST_SHORT_WORD = 5
@@ -46,6 +47,8 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     counts = Counter({word: len(places) for word, places in uses.items()})
     listed = _listed(counts)
     for word, rights in (_near_misses(counts) | listed).items():
+        if paper.format == "pdf" and any(right.replace("-", "") == word for right in rights):
+            continue  # the hyphen may have stood at the end of a line
         used = [right for right in rights if counts[right]]
         if own := _own_terms(word, counts, max((counts[right] for right in rights), default=0)):
             used, rights = own, own + rights
@@ -96,7 +99,12 @@ def _is_slip(match: re.Match[str], right_is_used: bool, words: Counter[str]) -> 
     word, text = match[0], match.string
     before, after = text[: match.start()].rstrip().rpartition(" ")[2], text[match.end() :].lstrip().partition(" ")[0]
     joined = {(before + word).lower(), (word + after.rstrip(".,;:)")).lower()} - {word.lower()}
-    if is_quoted(match) or any(words[whole] for whole in joined):
+    near = text[max(match.start() - _NEAR, 0) : match.end() + _NEAR]
+    if (
+        is_quoted(match)
+        or any(words[whole] for whole in joined)
+        or (_FOREIGN.search(near) and not _ENGLISH.search(near))
+    ):
         return False
     if word.islower():
         return bool(before) and (right_is_used or len(word) > _LONGEST_SHORT_WORD)
@@ -126,9 +134,21 @@ def _near_misses(words: Counter[str]) -> dict[str, list[str]]:
     found = {}
     for word in (word for word, count in words.items() if count == 1 and len(word) >= _SHORTEST_TERM):
         term = spoilt.get(word) or next((short for short in _shortened(word) if short in terms), None)
-        if term and not any(mark + word[:-2] in _dictionary() for mark in "> "):  # a correction is a real word
+        if term and not _may_be_real(word, swapped=len(word) == len(term)):
             found[word] = [term]
     return found
+
+
+def _may_be_real(word: str, swapped: bool) -> bool:
+    """The list's corrections are real words. A letter more or less often makes another one, as in "inflection"."""
+    if swapped:
+        return f" {word[:-2]}" in _corrections()
+    return all(word[at : at + 4] in _corrections() for at in range(len(word) - 3))
+
+
+@cache
+def _corrections() -> str:
+    return " ".join(("", *re.findall(r"->(.*)", _dictionary())))
 
 
 def _shortened(word: str) -> Iterator[str]:

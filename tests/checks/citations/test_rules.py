@@ -47,6 +47,22 @@ def test_a_numbered_list_that_agrees_with_the_text_has_no_finding(sentence):
     assert (result.status, result.findings) == ("ran", ())
 
 
+def test_an_organisation_is_cited_by_any_word_of_its_entry():
+    entry = "TIDO World Water Assessment Programme. The state of the seas. Coastal Letters, 2020."
+    assert said(f"{ALL_BY_NAME} Seas rise (TIDO, 2020).", [*ENTRIES, entry]) == []
+
+
+@pytest.mark.parametrize(("ending", "count"), [("Coastal Letters, 53:363–366, 1999.", 0), ("arXiv preprint, 1992.", 1)])
+def test_a_title_that_recurs_on_other_pages_is_another_work(ending, count):
+    entry = "[{}] Cy Vale. The birds of the northern region. {}"
+    entries = [*NUMBERED, entry.format(7, "Coastal Letters, 47:1088–1091, 1993."), entry.format(8, ending)]
+    assert len(said("Tides are well studied [1-8].", entries)) == count
+
+
+def test_a_link_may_encode_the_slash_of_a_doi():
+    assert said_of("Coastal Letters, 2016. https://doi.org/10.1177%2F174569") == []
+
+
 def test_a_number_past_the_end_is_unlisted():
     assert said("Tides [1-6] shape dunes [8].", NUMBERED) == ["[8] is cited, but the reference list ends at [6]."]
 

@@ -36,9 +36,9 @@ def with_table(lines, sentence="Table 1 has the scores.", caption="Table 1: Scor
     return make_paper(sentence, Passage(text=caption, kind="caption"), *passages, tables=(table,))
 
 
-def with_figures(numbers, *sentences):
-    captions = [Passage(text=f"Figure {number}: A tide.", kind="caption") for number in numbers]
-    figures = tuple(Figure(number=number, caption="A tide.", passage=at) for at, number in enumerate(numbers))
+def with_figures(numbers, *sentences, caption="Results."):
+    captions = [Passage(text=f"Figure {number}: {caption}", kind="caption") for number in numbers]
+    figures = tuple(Figure(number=number, caption=caption, passage=at) for at, number in enumerate(numbers))
     return make_paper(*captions, *sentences, figures=figures)
 
 
@@ -60,6 +60,8 @@ def edited(**changes):
         "See Figures 1–3, and Figure 7 of Marsh et al.",
         "See Figures 1–3, and Supplementary Figure 9.",
         "See Figures 1–3 and Figure S2.",
+        "See Figures 1–3, and App. F (Fig. 4).",
+        "See Figures 1–3. Words: main (900), figures (220).",
     ],
 )
 def test_every_way_of_mentioning_figures_counts(text):
@@ -81,7 +83,43 @@ def test_many_unmentioned_figures_are_counted_and_not_all_named():
 def test_missing_and_unmentioned_figures():
     missing, alone = findings(with_figures("12", "See Figure 1 and Figure 5."))
     assert (missing.rule, missing.subject) == ("missing-target", "Figure 5")
-    assert (alone.rule, alone.evidence[0].quote) == ("unmentioned-float", "Figure 2: A tide.")
+    assert (alone.rule, alone.evidence[0].quote) == ("unmentioned-float", "Figure 2: Results.")
+
+
+def test_an_illustration_needs_no_mention():
+    assert findings(with_figures("12", "See Figure 1.", caption="A gauge.")) == ()
+
+
+def test_a_mention_may_be_broken_before_its_number():
+    assert findings(with_figures("12", "See Figure 1 and Fig.", "2. It is clear.")) == ()
+
+
+def test_a_supplement_may_go_on_with_the_numbering():
+    assert findings(with_figures("12", "The appendix has more.", "See Figures 1 and 2, and Figure 5.")) == ()
+
+
+def test_the_average_of_a_ratio_may_be_the_ratio_of_averages():
+    lines = ["Count | A | B | C | Average", "All | 12 | 30 | 90 | 44.0", "Wet | 2 | 10 | 60 | 24.0"]
+    lines += ["Dry | 10 | 20 | 30 | 20.0", "Wet to dry | 0.20 | 0.50 | 2.00 | 1.20"]
+    assert findings(with_table(lines)) == ()
+    assert len(findings(with_table([*lines[:-1], lines[-1].replace("1.20", "1.40")]))) == 1
+
+
+def test_bold_by_column_in_a_table_that_repeats_its_methods():
+    lines = ["Labels | Few | Some | Many | All", "Base | 4.1 | 7.2 | 13.6 | 20.1", "Wide | 5.1 | 8.2 | 14.6 | 21.1"]
+    lines += [
+        "Deep | 5.3 | 8.4 | 14.9 | 21.4",
+        "Tall | *6.3 | 8.6 | 15.2 | 21.9",
+        "Focal Loss | 6.1 | *9.2 | *16.6 | *22.1",
+    ]
+    lines += ["Base | 1.1 | 2.2 | 3.6 | 4.1", "Wide | 1.2 | 2.4 | 3.8 | 4.4", "Deep | 1.3 | 2.5 | 3.9 | 4.6"]
+    lines += ["Tall | 1.4 | 2.6 | *4.9 | *5.9", "Focal Loss | *2.1 | *3.2 | 4.2 | 5.1"]
+    caption = "Table 1: F1 scores."
+    assert findings(with_table(lines, caption=caption)) == ()
+    (finding,) = findings(
+        with_table([line.replace("4.6", "6.6") if "1.3 " in line else line for line in lines], caption=caption)
+    )
+    assert "5.9 (Tall) is bold under All, but 6.6 (Deep)" in finding.observation
 
 
 def test_a_gap_in_the_numbering_is_blamed_on_the_reader():

@@ -23,7 +23,8 @@ def test_the_corrected_sample_has_no_fault():
     ("figure", "expected"),
     [
         ({}, []),
-        ({"labels": 3}, [("tiny-text", "The labels are too small to read in print: 3.0 pt in Figure 1.")]),
+        ({"labels": 3.2}, []),
+        ({"labels": 2.5}, [("tiny-text", "The labels are too small to read in print: 2.5 pt in Figure 1.")]),
         ({"pixels": (1200, 600)}, []),
         ({"pixels": (28, 28)}, []),
         (

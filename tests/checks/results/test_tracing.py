@@ -52,6 +52,11 @@ def test_rounding_a_sign_or_another_run_accuses_nobody(tmp_path, changes):
     assert checked(tmp_path, text).findings == ()
 
 
+def test_a_row_that_no_label_names_is_not_accused(tmp_path):
+    text = TABLE.replace("0.734", "0.794")
+    assert checked(tmp_path, text, {"results/scores.csv": STORED.replace("iris", "average")}).findings == ()
+
+
 @pytest.mark.parametrize("name", ["README.md", "draft.tex"])
 def test_a_typed_copy_of_the_table_is_no_source(tmp_path, name):
     copy = "\\section{Results}\n" + STORED.replace(",", " & ")

@@ -40,6 +40,7 @@ def test_the_critical_values_of_the_tables_give_five_per_cent(text):
         ("t(28) = 2.20, p = .01", ["warning"]),
         ("t(28) = 1.80, p = .04", ["warning"]),  # would fit a one-sided test
         ("t(28) = 2.0, p < .05", []),  # 2.05 rounds to it
+        ("z = 1.165, p = .247", []),  # .244
         ("t(28) = 9.20, p = .000", []),
         ("F(1, 28) < 1, ns", []),
         ("t(28) = 2,20, p = 0,5", []),

@@ -54,10 +54,22 @@ def test_a_slip_is_found_and_quoted(text, rule, said):
         "Why? Nobody knows.",
         "The TODO list app was our test bed.",
         "The error falls by 12.5",
+        "You are a sailor who recieved the the letter.",
+        "The order of the list is: ich weiß, was das ist, oder habe eine starke Vermutung, and the rest of the list.",
     ],
 )
 def test_sound_text_is_left_alone(text):
     assert findings(text) == ()
+
+
+def test_a_word_that_looks_english_is_no_slip_for_a_frequent_one():
+    assert findings(*["The infection spreads."] * 3, "We see an inflection in it.") == ()
+
+
+def test_a_pdf_may_have_lost_a_hyphen_at_the_end_of_a_line():
+    paper = make_paper("We bound the worstcase loss.")
+    for form, count in (("pdf", 0), ("latex", 1)):
+        assert len(writing.rules(make_context(paper.model_copy(update={"format": form}))).findings) == count
 
 
 def test_a_slip_in_the_papers_own_term_is_a_warning():

@@ -155,7 +155,10 @@ class _Overlay:
                     found.append((cell, datum, scale, equal))
         share = sum(equal for *_, equal in found) / max(len(found), 1)
         near = len({vote.stated for vote in self._votes} | {cell for cell, *_, equal in found if equal})
-        return [Placement(cell, datum, scale, share, min(near / len(found), 1)) for cell, datum, scale, _ in found]
+        return [
+            Placement(cell, datum, scale, share, min(near / len(found), 1), _names_its_row(cell, datum))
+            for cell, datum, scale, _ in found
+        ]
 
     def _is_named(self, cell: Stated, keys: tuple[Hashable, Hashable]) -> bool:
         return all(self._axes[side].is_named(_line(cell, side), keys[side]) for side in (0, 1))
@@ -208,6 +211,12 @@ def _words(datum: Datum, facets: Facets) -> Words:
 def _line(stated: Stated, side: int) -> int:
     assert stated.cell is not None
     return stated.cell.column if side else stated.cell.row
+
+
+def _names_its_row(stated: Stated, datum: Datum) -> bool:
+    """Whether the output has at least half the words of the row's own label. Those of its block say too little."""
+    own = label_words(" ".join(stated.cell.row_headings[-1:] if stated.cell else ()))
+    return 2 * len(own & _words(datum, (FILE, SECTION, ROW, COLUMN))) >= len(own) > 0
 
 
 def _headings(cells: Sequence[Stated], side: int) -> dict[int, Words]:

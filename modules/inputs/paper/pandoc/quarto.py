@@ -30,6 +30,8 @@ _COMMAND = re.compile(r"(\\[A-Za-z]+)\*?(?:\[[^\[\]]*\])*\{([^{}]*)\}")
 _HTML_TABLE = re.compile(r"^[ \t]*<table\b(?:(?!<table\b).)*?</table>", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?i:doi|arxiv|pmid|pmcid|pubmed|isbn|url|https?):|10\.\d{4}")
 """A filter can look such a key up."""
+_DOCUMENT = re.compile(r"""(?<=["'/])[\w.-]++(?<=\.[Rrq]md)(?=["'])""")
+"""Code can append a document, as an appendix, with labels of its own."""
 _TAGS = {"<sub>": "_", "<sup>": "^", "<br>": " ", "<br/>": " ", "<br />": " "}
 _CITED_AS = {"AuthorInText": "\\citet", "SuppressAuthor": "\\citeyearpar", "NormalCitation": "\\citep"}
 
@@ -39,7 +41,9 @@ def read_quarto(path: Path, limits: Limits) -> Paper:
     knitting = Knitting(project)
     lines, settings = knitting.lines(), project_settings(project)
     source = _HTML_TABLE.sub("\n```{=html}\n\\g<0>\n```\n", "\n".join(line.text for line in lines)).encode()
-    labels = Labels("\n".join(project.texts.values()), is_whole=knitting.has_all_files and "book" not in settings)
+    text = "\n".join(project.texts.values())
+    unread = set(_DOCUMENT.findall(text)) - {Path(name).name for name in project.texts}
+    labels = Labels(text, is_whole=knitting.has_all_files and not unread and "book" not in settings)
     bibliography = Bibliography(project, pandoc)
     try:
         tree = pandoc.tree(source, "markdown")

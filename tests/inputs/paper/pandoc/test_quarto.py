@@ -110,8 +110,9 @@ See Figure \@ref(fig:days), Table \@ref(tab:sums), Table \ref{sites} and Figure 
         (HEAD, "Bees hide [@lund].", {"_metadata.yml": "bibliography: more.bib"}, None),
         (HEAD, "Bees hide [@doi:10.1234/bees].", {}, None),
         (HEAD, "Write to ida@moss.org. <!-- @lost --> `@lost`", {}, None),
+        (HEAD, "It is in @fig-far.\n\n```{r}\nrender_appendix('appendix.Rmd')\n```", {}, None),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_key_is_accused_only_if_it_is_surely_unset(tmp_path, head, text, files, accused):
     write_files(tmp_path, {"a.qmd": head + text, "refs.bib": BIB, **files})
