@@ -33,6 +33,7 @@ def ensure_server() -> None:
         raise UnavailableError("Prefect's temporary server did not start. Is PAPERAUDIT_HOME writable?") from error
     os.environ["PREFECT_API_URL"] = api
     refresh_global_settings_context()
+    del os.environ["PREFECT_API_URL"]  # a program that the caller starts may outlive this server
 
 
 @cache
@@ -44,11 +45,17 @@ def _spawn() -> str:
     """
     with socket.create_server(("127.0.0.1", 0)) as listener:
         command = [sys.executable, "-P", "-m", "paperaudit.flows.temporary_server", str(listener.fileno())]
+        api = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
         server = subprocess.Popen(
-            command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()], cwd="/", start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            pass_fds=[listener.fileno()],
+            cwd="/",
+            env=os.environ | {"PREFECT_API_URL": api},  # with an address, it keeps our secret and seeks no other server
+            start_new_session=True,
         )
         atexit.register(_stop, server)
-        return f"http://127.0.0.1:{listener.getsockname()[1]}/api"
+        return api
 
 
 def _stop(server: subprocess.Popen[bytes]) -> None:

@@ -51,7 +51,7 @@ def test_one_budget_covers_all_papers_in_all_processes(tmp_path):
         write_paper(tmp_path / "papers", name, MISSPELT)
     model = {"name": "openai/any", "batch": tmp_path / "batch", "max_tokens": 1}
     refused = run_here(tmp_path / "papers", tmp_path / "out", writing_config(model=model))[1].rows[0].reason
-    one = int(re.search(r"needs about ([\d,]+)", refused)[1].replace(",", ""))
+    one = int(re.search(r"may need ([\d,]+)", refused)[1].replace(",", ""))
     config = writing_config(model=model | {"max_tokens": one * 5 // 2}, conference={"workers": 2})
     with open_run(str(tmp_path / "papers"), tmp_path / "out", config) as run:
         crew = Crew(run.job)
