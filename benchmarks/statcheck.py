@@ -18,6 +18,7 @@ from builders import make_context, make_paper
 from scipy import stats
 
 from paperaudit.modules.checks import statistics
+from paperaudit.modules.checks.statistics import p_values
 from paperaudit.modules.checks.statistics.reported_tests import reported_tests
 from paperaudit.modules.core.config.limits import Limits
 from paperaudit.modules.inputs.paper.reader import read_paper
@@ -62,6 +63,7 @@ def main() -> None:
     parser.add_argument("--lines", type=Path, help="a file with one result a line")
     parser.add_argument("--generated", type=int, default=0)
     options = parser.parse_args()
+    p_values.NEGLIGIBLE = 0  # statcheck counts every inconsistency
     passages = [passage.text for paper in options.papers for passage in read_paper(paper, Limits()).passages]
     texts = [*filter(MENTIONS_P.search, passages), *generated(options.generated)]
     texts += options.lines.read_text(encoding="utf-8").splitlines() if options.lines else []

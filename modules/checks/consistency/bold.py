@@ -91,10 +91,12 @@ def misplaced_bold(grids: Sequence[Grid], anchors: PaperAnchors) -> Iterator[Fin
             if score >= top - (0.01 if promised or sound <= readings[0][1] else abs(top) * _AS_GOOD)
         ]
         sound, faults = likely[0]
-        # The axis is proven only if the other has fewer sound contests, however they are grouped.
+        # The axis is proven only if the other has no more sound contests, however they are grouped.
         across = by_axis[any(reading is readings[0] for reading in by_axis[0])]
-        likely += [reading[1:] for reading in across if reading[1] >= max(sound, 1)]
+        likely += [reading[1:] for reading in across if reading[1] > sound]
         faults = [f for f in faults if all(any(f[1] is other[1] for other in others) for _, others in likely)]
+        # A whole number among decimals is more likely a heading or a count.
+        faults = [fault for fault in faults if fault[2].number.decimals or not fault[1].number.decimals]
         if not promised:
             faults = [fault for fault in faults if not _is_highlighted(grid, fault)]
         plain = promised or (len(faults) == 1 and (_slights_the_authors(grid, faults[0]) or (sound and customary)))

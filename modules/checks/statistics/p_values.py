@@ -14,7 +14,7 @@ from paperaudit.modules.core.records.result import Result
 P_VALUE = Rule("statistics", "p-value", "warning", 0.35, "results")
 DECISIVE = replace(P_VALUE, severity="error", weight=0.7)
 
-_NEGLIGIBLE = 0.03
+NEGLIGIBLE = 0.03
 _ONE_SIDED = re.compile(r"\b(?:one|1|single)[- ]?(?:sided|tailed)|\bdirectional (?:test|hypothes)", re.IGNORECASE)
 _CORRECTED = re.compile(
     r"bonferroni|\bholm\b|tukey|[sš]id[aá]k|scheff[eé]|dunnett|hochberg|\bFDR\b|\bFWER?\b|false discovery"
@@ -48,7 +48,7 @@ def _agrees(test: ReportedTest) -> bool:
 def _matters(test: ReportedTest) -> bool:
     """A slip in the last digits changes nothing, unless it crosses the level."""
     least, greatest = test.implied
-    near = _meet(test.claimed, (least * (1 - _NEGLIGIBLE), greatest * (1 + _NEGLIGIBLE)))
+    near = _meet(test.claimed, (least * (1 - NEGLIGIBLE), greatest * (1 + NEGLIGIBLE)))
     return _flips(test) or not near
 
 

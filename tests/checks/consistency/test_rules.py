@@ -171,6 +171,7 @@ def test_bold_that_is_not_the_best():
     assert findings(with_table(edited(**best, south=("72.0", "*72.0")))) == ()
     lines = edited(**best, south=("71.4", "*71.4"))
     assert [(one.rule, one.subject) for one in findings(with_table(lines))] == [("bold-not-best", "71.4")]
+    assert findings(with_table([line.replace("72.0", "72") for line in lines])) == ()
     assert findings(with_table(lines, caption="Table 1: Bold is significant.")) == ()
     assert findings(with_table(edited(**best, south=("69.1", "*69.1")))) == ()  # a whole row, highlighted
 

@@ -130,7 +130,7 @@ class Proofs:
         elif self._one_program and one_each and statement.value.numbers and not case.against:
             far = reading.quantity.term.whole and apart(statement.value.numbers, case.uses[0].numbers) >= A_SLIP
             needed = int(far)
-        if case.support < max(needed, case.against):
+        if case.support < max(needed, case.against, ENOUGH if case.against else 0):
             return "too few of the settings stated beside it show that this code is that experiment"
         return ""
 

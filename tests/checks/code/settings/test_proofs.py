@@ -136,6 +136,11 @@ def test_a_default_among_several_programs_needs_two_siblings_and_one_stated_valu
     assert accused(check(f"We train for 80 epochs with a learning rate of 0.3{more}.", files)) == expected
 
 
+def test_one_sibling_for_and_one_against_prove_nothing():
+    text = "We train for 80 epochs with a batch size of 8 and a learning rate of 0.3."
+    assert not check(text, {"train.py": "epochs = 50\nbatch_size = 8\nlr = 0.1" + MAIN}).findings
+
+
 def test_a_choice_needs_a_sibling():
     assert not check("One direction is to use SGD.", {"train.py": "Adagrad(w)" + MAIN}).findings
 
