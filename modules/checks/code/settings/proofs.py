@@ -87,6 +87,9 @@ class Proofs:
         copies = reading.is_exact and case.beside > 0 and len({use.origin.name for use in case.uses}) == 1
         if len({Held.of(use)[1:] for use in case.uses}) > 1 + copies:
             return "the code has several values under this name"
+        borne_out = case.support > 0 or not self._experiments.siblings(reading)
+        if not (statement.term or case.is_grid or (self.is_sole(reading) and borne_out)):
+            return "only the name links the statement to this line"
         # A word or symbol can mean anything, and a size any component. The settings beside it show which.
         alone = self._one_program and len(quantity.values) == 1 and self.is_sole(reading)
         alone &= reading.is_exact or bool(statement.value.numbers)
@@ -120,6 +123,9 @@ class Proofs:
             return ""
         if not (its_own or self.is_sole(reading) or self._one_program):
             return "the paper gives several values, and this code is not named for this one"
+        crowded = len(reading.quantity.values) > len(self._given[_subject(statement)]) > 1
+        if crowded and not statement.tabular and case.support < ENOUGH:
+            return "the code has more values for it than the paper, and too little shows which is meant"
         # A bare default or constant may belong to any experiment. A config or a command is written for one.
         started = one_each and not case.against and all(use.run.command for use in case.uses)
         by_hand = not any(use.origin.is_default for use in case.uses)

@@ -198,3 +198,17 @@ def test_a_launcher_may_replace_a_default(launch):
     files = {"train.py": "p.add_argument('--epochs', default=50)" + MAIN}
     assert check(EPOCHS, files | {"launch.py": "def go():\n  pass"}).findings
     assert not check(EPOCHS, files | {"launch.py": f"def go():\n  {launch}"}).findings
+
+
+@pytest.mark.parametrize(
+    ("bounds", "right"), [("1, 91", True), ("1, 90 + 1", True), ("0, 90", True), ("start, 90", True), ("1, 121", False)]
+)
+def test_a_loop_counts_its_rounds_and_not_its_bound(bounds, right):
+    result = check("We train for 90 epochs.", {"train.py": f"for epoch in range({bounds}):\n    step()" + MAIN})
+    assert [row.match for row in result.settings] == ["matched" if right else "mismatch"]
+
+
+def test_an_unknown_name_needs_one_of_the_settings_beside_it_to_agree():
+    text, code = "We use a queue size of 4096 and a batch size of 32.", "p.add_argument('--queue_size', default=1024)"
+    assert accused(check(text, {"train.py": code + MAIN})) == []
+    assert accused(check(text, {"train.py": f"{code}\nBATCH_SIZE = 32" + MAIN})) == ["train.py:1"]

@@ -19,7 +19,7 @@ _LAST_NAME = re.compile(r"""(\w+)(?:["']\])?$""")
 _DECLARES = frozenset(("add_argument", "add_option", "option", "add_arg"))
 _DEFAULTS = frozenset(("get", "pop", "setdefault", "getattr", "getenv"))
 _WRAPPERS = frozenset(("field", "Field", "Option", "Argument"))
-_RANGE = re.compile(r"(?:tqdm\()?[tx]?range\((?:\w+, ?)?([^,()]+?)(?: ?\+ ?1)?\)\)?")
+_RANGE = re.compile(r"(?:tqdm\()?[tx]?range\((?:(?P<first>\w+), ?)?(?P<end>[^,()]+?)(?P<more> ?\+ ?1)?\)\)?")
 _LONGEST_NAME = 30
 _COMMENT = re.compile(r"#([^'\"]*)$")
 
@@ -137,7 +137,7 @@ class _Reader:
         target, values = node.child_by_field_name("left"), node.child_by_field_name("right")
         if target and target.type == "identifier" and (site := self.site(_text(target), values, Source.VARIABLE)):
             counted = _RANGE.fullmatch(site.written)
-            self.add(replace(site, name=f"n_{site.name}", written=counted[1]) if counted else site)
+            self.add(replace(site, name=f"n_{site.name}", written=_count(counted)) if counted else site)
 
     def function(self, node: Node) -> None:
         owner, names = _function_name(node), []
@@ -226,3 +226,11 @@ def named_arguments(call: Call, parameters: tuple[str, ...]) -> Iterator[Site]:
     for name, site in zip(parameters, call.positional, strict=False):
         if site and name != "_":
             yield replace(site, name=name)
+
+
+def _count(bounds: re.Match[str]) -> str:
+    """`range(1, 91)` has 90 rounds. A start that is a name is where a run resumes."""
+    first, end = bounds["first"] or "0", bounds["end"]
+    if first.isdecimal() and end.isdecimal() and int(first):
+        return str(int(end) + bool(bounds["more"]) - int(first))
+    return end
