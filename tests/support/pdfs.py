@@ -54,7 +54,7 @@ class Sheets:
             self.skip(12 * len(row[0].split("\n")))
         return self.skip(20)
 
-    def figure(self, caption, labels=7, pixels=None, width=300):
+    def figure(self, caption, labels=7, pixels=None, width=300, unit=" cm"):
         box = pymupdf.Rect(self.x, self.y + 10, self.x + width, self.y + 160)
         if pixels:
             picture = pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, *pixels), False)
@@ -63,7 +63,7 @@ class Sheets:
         else:
             self.page.draw_rect(box, fill=(0.6, 0.6, 0.9))
             for at in range(6):
-                self.put(box.x0 + 10, box.y0 + 20 + 20 * at, f"{at}0 cm", labels)
+                self.put(box.x0 + 10, box.y0 + 20 + 20 * at, f"{at}0{unit}", labels)
         return self.skip(180).line(caption).skip(20)
 
     def save(self, folder, **options):

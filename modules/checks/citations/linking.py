@@ -6,11 +6,12 @@ so the rule says nothing and the result says why.
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from paperaudit.modules.checks.citations.findings import entry_quote, finding
 from paperaudit.modules.checks.citations.legibility import is_complete
 from paperaudit.modules.checks.citations.mentions import Named, Numbered, named, numbered
-from paperaudit.modules.checks.citations.names import family_name, letters_of, words_of
+from paperaudit.modules.checks.citations.names import family_name, is_person, letters_of, words_of
 from paperaudit.modules.checks.shared.mentions import has_a_part_elsewhere
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.records.paper import Paper, Reference
@@ -19,6 +20,7 @@ from paperaudit.modules.core.records.result import Result
 _MOST_UNLINKED = 0.2
 _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
+_IN_ORDER = 0.75
 _INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
 """BibTeX cites "Anu P S" as "S et al."."""
 
@@ -84,6 +86,8 @@ def _by_name(paper: Paper) -> Links:
     for mention in mentions:
         if mention.sure and (observation := _unlisted(mention, entries)):
             unlisted.setdefault(observation, mention)
+    if _ends_before(paper, [mention.name for mention in unlisted.values() if isinstance(mention, Named)]):
+        unlisted = {}
     body, initials = letters_of(_body(paper)), set(_INITIAL_AS_NAME.findall(_body(paper)))
     uncited = [reference for reference in paper.references if not _author_appears(reference, body, initials)]
     # An organisation or a standard is cited by any word of its entry, with the year.
@@ -94,6 +98,15 @@ def _by_name(paper: Paper) -> Links:
     if len({mention.numbers for mention in stray}) >= _FEWEST_STRAY_NUMBERS:
         unlisted[f"{stray[0].text} and others are cited by number, but the entries have no numbers."] = stray[0]
     return unlisted, uncited, cited if 2 * cited >= len(paper.references) else 0
+
+
+def _ends_before(paper: Paper, names: Sequence[str]) -> bool:
+    """Whether the list is alphabetical and stops short of these names, as one does that was not read to its end."""
+    firsts = ["".join(family_name(one.authors[0])) for one in paper.references if one.authors]
+    rising = [second for first, second in pairwise(firsts) if first <= second]
+    if not rising or len(rising) < _IN_ORDER * (len(firsts) - 1):
+        return False
+    return any(letters_of(name) > rising[-1] for name in names)
 
 
 def _list_texts(paper: Paper) -> list[str]:
@@ -118,7 +131,9 @@ def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:
 
 def _author_appears(reference: Reference, body: str, initials: set[str]) -> bool:
     """Generous, as an entry whose first author cannot be told is not to be accused."""
-    if not is_complete(reference) or initials & set(re.findall(r"\w+", reference.authors[0])):
+    if not is_complete(reference) or not is_person(reference.authors[0]):
+        return True
+    if initials & set(re.findall(r"\w+", reference.authors[0])):
         return True
     last = reference.authors[0].split()[-1]  # it may be a name that is a particle in others, as "Da" is
     names = [*family_name(reference.authors[0]), letters_of(reference.label or ""), f"{letters_of(last)}etal"]

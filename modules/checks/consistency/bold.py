@@ -21,6 +21,7 @@ BOLD = Rule("consistency", "bold-not-best", "warning", 0.4, "results")
 _MARKED = re.compile(r"\b(?:bold|highlight|emphasi[sz])", re.IGNORECASE)
 _NEXT_MARK = re.compile(r",? and (?:the |[*∗†])|underlin")
 _BEST = re.compile(r"\b(?:best|highest|lowest|top|better|largest|smallest|maximum|minimum|winn\w+)\b", re.IGNORECASE)
+_BEST_METHOD = re.compile(r"\bbest(?:[ -]\w+)? (?:model|method|approach|system)", re.IGNORECASE)
 _OTHER_MEANING = re.compile(
     r"\b(?:closest|nearest|exclud\w+|except|among|apart|default|selected|chosen|trade.?off|than|improve\w*|ours?)\b",
     re.IGNORECASE,
@@ -97,6 +98,8 @@ def misplaced_bold(grids: Sequence[Grid], anchors: PaperAnchors) -> Iterator[Fin
         faults = [f for f in faults if all(any(f[1] is other[1] for other in others) for _, others in likely)]
         # A whole number among decimals is more likely a heading or a count.
         faults = [fault for fault in faults if fault[2].number.decimals or not fault[1].number.decimals]
+        if faults and _BEST_METHOD.search(clause) and _marks_whole_groups(grid, 1 - faults[0][0].line.axis):
+            faults = [fault for fault in faults if not _wins_beside(grid, fault, faults)]
         if not promised:
             faults = [fault for fault in faults if not _is_highlighted(grid, fault)]
         plain = promised or (len(faults) == 1 and (_slights_the_authors(grid, faults[0]) or (sound and customary)))
@@ -201,6 +204,25 @@ def _stray(contest: _Contest, direction: Direction) -> _Fault | None:
     worse = _Contest(contest.line, contest.bold).best("lower" if direction == "higher" else "higher")
     rest = _Contest(contest.line, [worse, *(cell for cell in contest.cells if not cell.bold)])
     return None if rest.is_won(direction) else (contest, worse, contest.best(direction))
+
+
+def _marks_whole_groups(grid: Grid, axis: int) -> bool:
+    """Whether a method is always bold in all the metrics of a task or in none, so that one of them may decide."""
+    groups: dict[Hashable, list[ResultCell]] = defaultdict(list)
+    for line in grid.lines[axis]:
+        for across, cell in line.cells.items():
+            groups[line, across.headings[:-1]].append(cell)
+    marked = [cells for cells in groups.values() if any(cell.bold for cell in cells)]
+    tasks = {across.headings[:-1] for across in grid.lines[1 - axis]}
+    return len(tasks) > 1 and all(
+        all(cell.bold for cell in cells) and len({cell.metric for cell in cells}) > 1 for cells in marked
+    )
+
+
+def _wins_beside(grid: Grid, fault: _Fault, faults: Sequence[_Fault]) -> bool:
+    line, beaten = fault[0].line, {other[1] for other in faults}
+    own = grid.place[fault[1]][1 - line.axis]
+    return any(across.headings[:-1] == line.headings[:-1] and cell not in beaten for across, cell in own.cells.items())
 
 
 def _is_highlighted(grid: Grid, fault: _Fault) -> bool:

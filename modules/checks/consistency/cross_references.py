@@ -22,6 +22,9 @@ _MOST_NAMED = 8
 _TEASER_PAGES = 2
 _JUST_PAST_THE_END = 10
 _RESULTS = re.compile(r"\b(?:results?|perform\w+|compar\w+|ablation|impact|effects?|correlat\w+)\b", re.IGNORECASE)
+_BARE = re.compile(
+    r"\b(?:(?:shown|seen|given|depicted|illustrated|presented|reported|listed) in|[Ss]ee) (\d{1,2})(?!\.?\d)"
+)
 _ELSEWHERE = re.compile(
     r"supplement|suppl?\.|appendi|\bapp\.|extended data|online|main (?:paper|text)|\bSI\b", re.IGNORECASE
 )
@@ -100,14 +103,20 @@ def _unmentioned(paper: Paper, anchors: PaperAnchors, found: Sequence[Mention]) 
     for mention in found:
         for number in mention.possible:
             places[mention.kind, number].add(mention.passage)
-    # A break after "Fig." parts it from its number.
+    # A break may part "Fig." from its number, or the word itself.
     for at, (first, second) in enumerate(pairwise(paper.passages)):
-        for mention in mentions(at, f"{first.text[-8:]} {second.text[:8]}") if second.text[:1].isdecimal() else ():
-            places[mention.kind, mention.certain[0]].add(at)
+        end = first.text[-8:-1] if first.text.endswith("-") else f"{first.text[-8:]} "
+        for mention in mentions(at, end + second.text[:12]):
+            if mention.match.start() < len(end) < mention.match.end():
+                places[mention.kind, mention.certain[0]].add(at)
+    # A number that is pointed to without its word may be any float's.
+    bare = {number for passage in paper.passages for number in _BARE.findall(passage.text)}
     alone = [
         (kind, item)
         for kind, item in floats
-        if _needs_a_mention(paper, kind, item) and not places[kind, plain(item.number)] - {item.passage}
+        if _needs_a_mention(paper, kind, item)
+        and item.number not in bare
+        and not places[kind, plain(item.number)] - {item.passage}
     ]
     # An unresolved reference may be the very mention that is missing.
     if alone and not any("??" in passage.text or "?@" in passage.text for passage in paper.passages):

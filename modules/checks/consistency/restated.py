@@ -35,7 +35,7 @@ def restated_numbers(results: Results, anchors: PaperAnchors) -> Iterator[Findin
             own = _context(stated)
             # An exact number of the abstract that the paper has nowhere else needs less to be tied to its twin.
             orphan = sentence.abstract and stated.number.decimals > 0 and results.in_prose[stated.number.value] == 1
-            orphan = orphan and stated.number.value not in results.unplaced
+            orphan = orphan and stated.number.value not in results.in_floats
             alike = [
                 (len(own & words) / min(len(own), len(words)), other, twin)
                 for other, twin, words in by_kind[stated.kind, stated.unit[:1]]

@@ -98,16 +98,12 @@ class Results:
         self.sentences: list[Sentence] = []
         self.in_prose: Counter[float] = Counter()
         """In how many passages of running text each value stands."""
-        self.unplaced: set[float] = set()
-        """Values in figures, and in those parts of tables that are no single result."""
-        placed = {(cell.passage, cell.column): cell for grid in self.tables.grids for cell in grid.cells}
-        for row in (row for table in paper.grids for row in table.rows):
-            for x, cell in enumerate(row.cells):
-                self.unplaced.update(_values(cell.text)[(row.passage, x) in placed :])
+        self.in_floats: set[float] = set()
+        """The values in figures and tables, whether or not they were read as a cell's result."""
         for index, passage in enumerate(paper.passages):
             title = "abstract" if passage.section is None else paper.sections[passage.section].title
-            if passage.kind == "other":
-                self.unplaced.update(_values(passage.text))
+            if passage.kind in ("other", "row"):
+                self.in_floats.update(_values(passage.text))
             elif passage.kind in ("sentence", "caption", "footnote"):
                 self.in_prose.update(set(_values(passage.text)))
                 if passage.kind == "sentence" and not _FOREIGN.search(title) and (found := stated_in(passage.text)):

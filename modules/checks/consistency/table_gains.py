@@ -21,7 +21,7 @@ GAIN = Rule("consistency", "wrong-gain", "warning", 0.45, "results")
 _TIES_NEEDED = 5
 _MOST_NAMED = 10
 _LONGEST_LINE = 60
-_FARTHEST = 3
+_FARTHEST = 2
 _UNLIKE = 20
 """Nobody gives the gain between values so far apart in points or per cent."""
 _BY_CHANCE = 0.2
@@ -185,14 +185,8 @@ def _is_given(results: Results, sentence: Sentence, gain: Stated) -> bool:
     for old, new in permutations(values, 2):
         if any(change.gives(gain) for change in changes(old, new, gain.kind == "ratio")):
             return True
-    printed = any(
-        cell.number.decimals == gain.number.decimals
-        and (view := sentence.views.get(grid))
-        and min(map(view.naming, grid.place[cell])) >= 0
-        and max(map(view.naming, grid.place[cell])) > 0
-        for cell, grid in sentence.hits[gain]
-    )
-    return printed or (gain.number.digits > 2 and gain.number.value in results.unplaced)
+    printed = any(cell.number.decimals == gain.number.decimals for cell, _ in sentence.hits[gain])
+    return printed or (gain.number.digits > 2 and gain.number.value in results.in_floats)
 
 
 def _are_variants(new: Line, old: Line | None) -> bool:
@@ -237,7 +231,12 @@ def _judged(
     ties, _, _, one, _ = max(candidates, key=lambda candidate: candidate[:3])
     if any(other >= ties - 1 and change.gives(gain) for other, *_, change in candidates):
         return None
-    if ties - sentence.elsewhere - (not gain.number.decimals) < _TIES_NEEDED:
+    # Where the cells that the sentence names best are far off, it is about something else, not about the next best.
+    if one.ties < max(other.ties for other in compared):
+        return None
+    # A round figure is too loose to be held against two cells, unless another gain of the sentence is theirs too.
+    loose = not gain.number.decimals and all(key != one.lines for key, _ in alike)
+    if loose or ties - sentence.elsewhere - (not gain.number.decimals) < _TIES_NEEDED:
         return None
     grid, axis = one.view.grid, one.lines[0].axis
     old, new = (f"{cell.number.text} for {grid.place[cell][axis].name}" for cell in (one.old, one.new))

@@ -11,7 +11,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from paperaudit.modules.checks.consistency.lines import Grid, Line, View
+from paperaudit.modules.checks.consistency.lines import Line, View
 from paperaudit.modules.checks.consistency.sentences import Results, Sentence, quote, with_sides
 from paperaudit.modules.checks.consistency.stated import Stated
 from paperaudit.modules.checks.shared.cells import ResultCell
@@ -26,9 +26,7 @@ _TIES_NEEDED = 5
 _NEAR, _FARTHEST = 0.07, 0.3
 _LONGEST_LINE = 60
 _MOST_ALIKE = 4
-_COMPARES = re.compile(
-    r"\b(?:vs|versus|than|from|compar\w+|baselines?|previous|prior|other|while|whereas|but|against|over|second|next)\b"
-)
+_OTHER_SIDE = re.compile(r"\b(?:vs\.?|versus|than|from|over|against|compared (?:to|with)) \(?$")
 _AVERAGED = re.compile(r"\b(?:averag\w+|avg|mean|median|overall|across)\b", re.IGNORECASE)
 
 
@@ -46,10 +44,10 @@ def miscopied_numbers(results: Results, anchors: PaperAnchors) -> Iterator[Findi
         for stated in sentence.numbers:
             if stated.kind != "value" or stated.rough or len(stated.number.text.lstrip("0.").replace(".", "")) < 2:
                 continue
-            views = sentence.about(stated)
-            targets = [target for view in views.values() for target in _targets(results, sentence, stated, view)]
+            views = sentence.about(stated).values()
+            targets = [target for view in views for target in _targets(results, sentence, stated, view)]
             target = max(targets, key=lambda target: (target.ties, -target.distance), default=None)
-            if target and not _has_a_source(results, sentence, stated, target, views):
+            if target and not _has_a_source(results, sentence, stated, target):
                 strays.append((target.ties, stated, target))
         strays.sort(key=lambda stray: -stray[0])
         # Several numbers that fit nothing are more likely from an experiment that the tables do not show.
@@ -63,7 +61,6 @@ def _doubts(results: Results, sentence: Sentence, stated: Stated, target: _Targe
     cell, number = target.cell, stated.number
     repeated = results.in_prose[number.value] > 1 and number.digits > 2
     averaged = _AVERAGED.search(sentence.text) and not _AVERAGED.search(" ".join((*cell.headings, cell.table.caption)))
-    found_elsewhere = sentence.hits[stated] and target.ties < _TIES_NEEDED + 1
     unplaced = sum(
         other is not stated
         and (other.kind, other.unit) == (stated.kind, stated.unit)
@@ -71,11 +68,7 @@ def _doubts(results: Results, sentence: Sentence, stated: Stated, target: _Targe
         and not hits
         for other, hits in sentence.hits.items()
     )
-    return (
-        sentence.elsewhere
-        + min(unplaced, 2)
-        + sum(map(bool, (repeated, averaged, found_elsewhere, not number.decimals)))
-    )
+    return sentence.elsewhere + min(unplaced, 2) + sum(map(bool, (repeated, averaged, not number.decimals)))
 
 
 def _targets(results: Results, sentence: Sentence, stated: Stated, view: View) -> Iterator[_Target]:
@@ -102,6 +95,9 @@ def _targets(results: Results, sentence: Sentence, stated: Stated, view: View) -
     for line in (*rows, *columns, *beside):
         cells += line.cells.values() if len(line.cells) <= _LONGEST_LINE else ()
     tied = {cell: _ties(sentence, view, cell, beside) for cell in cells if cell not in quoted and sentence.allows(cell)}
+    if _OTHER_SIDE.search(sentence.text, 0, stated.match.start()):
+        # What a result is set against may be another work's, so its row and its column must both be named.
+        tied = {cell: ties for cell, ties in tied.items() if all(line in view.whole for line in view.grid.place[cell])}
     rivals = Counter(tied.values())
     for cell, ties in tied.items():
         size = abs(cell.number.value)
@@ -137,30 +133,13 @@ def _is_in_view(view: View, cell: ResultCell) -> bool:
     return bool(view.cited) or any(line in view.touched for line in view.grid.place[cell]) or cell.number.digits > 3
 
 
-def _has_a_source(
-    results: Results, sentence: Sentence, stated: Stated, target: _Target, views: dict[Grid, View]
-) -> bool:
-    """Whether any reading gives the number: another cell, a figure, or a mean or difference of what is named."""
+def _has_a_source(results: Results, sentence: Sentence, stated: Stated, target: _Target) -> bool:
+    """Whether any reading gives the number: a cell of any table, a figure, or a mean or difference of what is named."""
     number = stated.number
-    if number.digits > 2 and any(round(number.value * scale, 9) in results.unplaced for scale in (1, 100, 0.01)):
+    if sentence.hits[stated]:
         return True
-    aimed = target.view.grid.place[target.cell]
-    exact = sum(map(target.view.naming, aimed)) >= 3 and target.ties > _TIES_NEEDED and not sentence.elsewhere
-    for cell, grid in sentence.hits[stated]:
-        view = views.get(grid) or View(grid)
-        naming = [view.naming(line) for line in grid.place[cell]]
-        if grid is not target.view.grid and number.digits > 3:
-            return True
-        if not exact:
-            if _is_in_view(view, cell) and (sentence.allows(cell) or cell.number.text == number.text):
-                return True
-        elif sentence.allows(cell) and (view.cited or max(naming) > 0):
-            # In a comparison, a value of the named column may be that of a rival that is not named.
-            rival = _COMPARES.search(sentence.text) and any(
-                view.naming(line) > 0 for line in grid.place[cell] if line.axis not in grid.method_axes[:1]
-            )
-            if rival or (min(naming) >= 0 and sum(naming) + view.cited >= min(target.ties - 4, 3)):
-                return True
+    if any(round(number.value * scale, 9) in results.in_floats for scale in (1, 100, 0.01)):
+        return True
     derived = _derived(sentence, stated, target)
     return any(number.fits(value - target.cell.number.slack * target.scale, value) for value in derived)
 

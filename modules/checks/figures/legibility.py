@@ -9,9 +9,10 @@ from paperaudit.modules.core.records.evidence import RegionEvidence
 from paperaudit.modules.core.records.finding import Finding
 from paperaudit.modules.core.records.paper import Figure, Paper
 from paperaudit.modules.inputs.paper.pdf.boxes import area, centred_in, rounded, union
-from paperaudit.modules.inputs.paper.pdf.pages import page_bitmaps
+from paperaudit.modules.inputs.paper.pdf.pages import page_bitmaps, word_sizes
 
 _SMALLEST_POINTS = 3.0
+_SMALLEST_WORD = 3.5
 _FEWEST_LABELS = 5
 _LEAST_DPI = 75
 _FEWEST_PIXELS = 150
@@ -21,13 +22,15 @@ _Faulty = list[tuple[Figure, float, RegionEvidence]]
 
 
 def tiny_text(paper: Paper) -> Iterator[Finding]:
-    """Most of a figure's labels must be tiny: one small exponent harms nobody."""
+    """Most of a figure's labels must be tiny, and a word with them: small exponents and tick numbers harm nobody."""
     found: _Faulty = []
     for figure, page, box in _placed(paper):
         passages = (p for p in paper.passages if p.kind == "other" and p.place.page == page)
         labels = [label for p in passages for label in p.place.boxes if centred_in(label, box)]
         size = median(label[3] - label[1] for label in labels) if len(labels) >= _FEWEST_LABELS else None
-        if size and size < _SMALLEST_POINTS:
+        if not size or size >= _SMALLEST_POINTS:
+            continue
+        if any(word < _SMALLEST_WORD for word in word_sizes(Path(paper.source), page, box)):
             found.append((figure, size, RegionEvidence(page=page, bbox=box)))
     if found:
         observation = f"The labels are too small to read in print: {_listed(found, '.1f', 'pt')}."

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from rapidfuzz.distance import OSA
+
 from paperaudit.modules.checks.results.files import ResultFiles
 from paperaudit.modules.checks.shared.matching.match import match
 from paperaudit.modules.checks.shared.matching.outputs import Output, quote_of
@@ -62,9 +64,18 @@ def _standing(placement: Placement) -> dict[str, str]:
         return {"match": "matched", "reason": "Equal but for the sign or the last digit."}
     if placement.agreeing < _MOSTLY:
         return {"match": "unchecked", "reason": "The file may come from another run."}
-    if not placement.row_is_named:
-        return {"match": "unchecked", "reason": "No label in the file shows that this is the same row."}
+    if not placement.is_labelled:
+        return {"match": "unchecked", "reason": "No label in the file shows that this is the same cell."}
+    if not _is_slip(placement):
+        return {"match": "unchecked", "reason": "So unlike a value may be another quantity."}
     return {"match": "mismatch", "reason": "Most cells of its table are equal to this file's."}
+
+
+def _is_slip(placement: Placement) -> bool:
+    """One digit is wrong, lost or added, or two have changed places."""
+    number = placement.stated.number
+    paper, stored = (f"{value:.{max(number.decimals, 0)}f}" for value in (number.value, placement.measured))
+    return number.value * placement.measured > 0 and OSA.distance(paper, stored) <= 1
 
 
 def _findings(rows: Sequence[ResultRow]) -> Iterator[Finding]:

@@ -124,7 +124,12 @@ def _listed(words: Counter[str]) -> dict[str, list[str]]:
     known = sorted(words.keys() & re.findall(r"\n([a-z]+)->", text))
     starts = {wrong: text.index(f"\n{wrong}->") + len(wrong) + 3 for wrong in known}
     found = {wrong: text[at : text.index("\n", at)].rstrip(",").split(", ") for wrong, at in starts.items()}
-    return {wrong: rights for wrong, rights in found.items() if wrong not in rights and not _ACCEPTED.match(wrong)}
+    return {wrong: rights for wrong, rights in found.items() if not _is_variant(wrong, rights)}
+
+
+def _is_variant(word: str, rights: list[str]) -> bool:
+    """English forms an adjective in "-ical" beside nearly any in "-ic"."""
+    return word in rights or re.sub(r"ical$", "ic", word) in rights or bool(_ACCEPTED.match(word))
 
 
 def _near_misses(words: Counter[str]) -> dict[str, list[str]]:

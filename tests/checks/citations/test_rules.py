@@ -59,6 +59,16 @@ def test_a_title_that_recurs_on_other_pages_is_another_work(ending, count):
     assert len(said("Tides are well studied [1-8].", entries)) == count
 
 
+@pytest.mark.parametrize(("name", "count"), [("Zeller", 0), ("Keller", 1)])
+def test_an_alphabetical_list_that_stops_short_of_a_name_accuses_nobody(name, count):
+    assert len(said(f"{ALL_BY_NAME} {name} et al. (2001) differ.", sorted(ENTRIES))) == count
+
+
+def test_an_entry_without_an_author_may_be_cited_by_any_key():
+    entry = "Lagoon challenge: A shared frame for rating the gauges of shallow seas. Coastal Letters, 59:1015, 2020."
+    assert said(f"{ALL_BY_NAME} Seas rise (ORL, 2020).", [*ENTRIES, entry]) == []
+
+
 def test_a_link_may_encode_the_slash_of_a_doi():
     assert said_of("Coastal Letters, 2016. https://doi.org/10.1177%2F174569") == []
 

@@ -90,8 +90,11 @@ def test_an_illustration_needs_no_mention():
     assert findings(with_figures("12", "See Figure 1.", caption="A gauge.")) == ()
 
 
-def test_a_mention_may_be_broken_before_its_number():
-    assert findings(with_figures("12", "See Figure 1 and Fig.", "2. It is clear.")) == ()
+@pytest.mark.parametrize(
+    "parts", [("And Fig.", "2. It is clear."), ("Fig-", "ure 2 is clear."), ("It is shown in 2A.",)]
+)
+def test_a_mention_may_be_broken_or_lack_its_word(parts):
+    assert findings(with_figures("12", "See Figure 1.", *parts)) == ()
 
 
 def test_a_supplement_may_go_on_with_the_numbering():
@@ -164,6 +167,29 @@ def test_an_average_that_few_rows_obey_may_be_weighted():
 def test_a_number_copied_from_a_named_row(number, count):
     found = findings(with_table(SCORES, f"In Table 1, Ours reaches {number} in the north."))
     assert [finding.evidence[1].quote for finding in found] == SCORES[4:] * count
+
+
+@pytest.mark.parametrize("cell", ["80.9", "80.9 ± 0.2 12.4 ± 0.1"])
+def test_a_number_that_a_table_holds_is_never_accused(cell):
+    lines = [*SCORES, f"Older | - | - | {cell} | -"]
+    assert findings(with_table(lines, "In Table 1, Ours reaches 80.9 in the north.")) == ()
+
+
+def test_the_value_that_a_result_rose_from_may_be_another_works():
+    assert findings(with_table(SCORES, "In Table 1, we raise the score in the north from 68.9 to 80.4.")) == ()
+
+
+@pytest.mark.parametrize(("gain", "count"), [("11.2", 1), ("10.2", 0), ("11", 0), ("34.6", 0)])
+def test_a_gain_against_a_table_must_be_exact_and_near(gain, count):
+    lines = edited(name=("Tables", "Almanac"))
+    assert len(findings(with_table(lines, f"In Table 1, Ours beats Harmonic by {gain}% in the north."))) == count
+
+
+@pytest.mark.parametrize(("marked", "count"), [("model for each task", 0), ("value", 1)])
+def test_the_best_model_of_a_task_need_not_win_each_metric(marked, count):
+    lines = [" | Ebb | Ebb | Flood | Flood", "Method | AUC | F1 | AUC | F1", "Base | 0.61 | 0.41 | 0.62 | 0.42"]
+    lines += ["Wide | *0.83 | *0.55 | 0.71 | 0.58", "Deep | 0.72 | 0.48 | *0.84 | *0.53"]
+    assert len(findings(with_table(lines, caption=f"Table 1: The best {marked} is in bold."))) == count
 
 
 def test_bold_that_is_not_the_best():

@@ -25,6 +25,7 @@ def test_the_corrected_sample_has_no_fault():
         ({}, []),
         ({"labels": 3.2}, []),
         ({"labels": 2.5}, [("tiny-text", "The labels are too small to read in print: 2.5 pt in Figure 1.")]),
+        ({"labels": 2.5, "unit": ""}, []),
         ({"pixels": (1200, 600)}, []),
         ({"pixels": (28, 28)}, []),
         (

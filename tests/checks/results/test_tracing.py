@@ -42,14 +42,22 @@ def test_a_cell_that_differs_is_reported_until_the_file_agrees(tmp_path):
     [
         {"0.734": "0.735"},
         {"0.316": "-0.316"},
+        {"0.316": "-0.376"},
+        {"0.734": "0.281"},
+        {"0.734": "0.794", "Iris": "Iris large"},
+        {"0.734": "0.794", "Recall": "Macro recall"},
         {"0.734": "0.794", "0.608": "0.648", "0.753": "0.713", "0.527": "0.507"},
     ],
 )
-def test_rounding_a_sign_or_another_run_accuses_nobody(tmp_path, changes):
+def test_rounding_a_sign_another_quantity_or_another_run_accuses_nobody(tmp_path, changes):
     text = TABLE
     for old, new in changes.items():
         text = text.replace(old, new)
     assert checked(tmp_path, text).findings == ()
+
+
+def test_two_digits_that_changed_places_are_a_slip(tmp_path):
+    assert len(checked(tmp_path, TABLE.replace("0.734", "0.743")).findings) == 1
 
 
 def test_a_row_that_no_label_names_is_not_accused(tmp_path):

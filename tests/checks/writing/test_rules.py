@@ -45,6 +45,7 @@ def test_a_slip_is_found_and_quoted(text, rule, said):
     [
         "One answer was “I recieved the the letter”, as typed.",
         "The water is homogenous and the air rarified, as is publically known.",
+        "The demographical shift has an algebraical form.",
         "The file recieved_data.csv holds the readings.",
         "We know that that gauge had had a fault.",
         "Users logged in in May.",

@@ -156,7 +156,7 @@ class _Overlay:
         share = sum(equal for *_, equal in found) / max(len(found), 1)
         near = len({vote.stated for vote in self._votes} | {cell for cell, *_, equal in found if equal})
         return [
-            Placement(cell, datum, scale, share, min(near / len(found), 1), _names_its_row(cell, datum))
+            Placement(cell, datum, scale, share, min(near / len(found), 1), _is_labelled(cell, datum))
             for cell, datum, scale, _ in found
         ]
 
@@ -213,10 +213,11 @@ def _line(stated: Stated, side: int) -> int:
     return stated.cell.column if side else stated.cell.row
 
 
-def _names_its_row(stated: Stated, datum: Datum) -> bool:
-    """Whether the output has at least half the words of the row's own label. Those of its block say too little."""
-    own = label_words(" ".join(stated.cell.row_headings[-1:] if stated.cell else ()))
-    return 2 * len(own & _words(datum, (FILE, SECTION, ROW, COLUMN))) >= len(own) > 0
+def _is_labelled(stated: Stated, datum: Datum) -> bool:
+    """Whether the output has every word of the row's and the column's own label. Those of a block say too little."""
+    assert stated.cell is not None
+    labels = [label_words(" ".join(own[-1:])) for own in (stated.cell.row_headings, stated.cell.column_headings)]
+    return all(own and own <= _words(datum, (FILE, SECTION, ROW, COLUMN)) for own in labels)
 
 
 def _headings(cells: Sequence[Stated], side: int) -> dict[int, Words]:

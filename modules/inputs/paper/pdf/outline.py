@@ -197,7 +197,7 @@ def _number_levels(candidates: list[Heading]) -> None:
     tops = max(arabic, roman, key=lambda chain: (len(chain) > 2, chain[0].style if chain else ()))
     for heading in tops:
         heading.level = 1
-    in_appendix, current = False, ""
+    in_appendix, in_list, current = False, False, ""
     for heading in candidates:
         number, style = heading.number, heading.style
         in_appendix = in_appendix or is_references(heading.title) or named_part(heading.title) == "appendix"
@@ -210,7 +210,9 @@ def _number_levels(candidates: list[Heading]) -> None:
         elif heading.lines[0].text.lower().startswith("appendix") or (like_top and (in_appendix or number.isalpha())):
             heading.level = 1
         elif number.isalpha() and (tops is roman or in_appendix):
-            heading.level = 2
+            # Among the references, a letter before light type is an author's initial, unless it starts the alphabet.
+            heading.level = 0 if in_list and not style.bold and number != "A" else 2
+        in_list = is_references(heading.title) or (in_list and not heading.level)
         if heading.level == 1:
             current = str(_ROMAN.index(number) + 1) if heading in roman else number
 

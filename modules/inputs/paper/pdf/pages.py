@@ -1,6 +1,7 @@
 """Pages on demand, for reports and vision models. Pages are numbered from 1."""
 
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import pymupdf
 
 from paperaudit.modules.core.records.base import Box
-from paperaudit.modules.inputs.paper.pdf.boxes import area
+from paperaudit.modules.inputs.paper.pdf.boxes import area, centred_in
 from paperaudit.modules.inputs.paper.pdf.document import opened, text_page
 
 _LONGEST_SIDE = 4_000
@@ -36,6 +37,14 @@ def has_ink(path: Path, page: int, box: Box) -> bool:
     with opened(path) as document:
         picture = document[page - 1].get_pixmap(clip=box, colorspace=pymupdf.csGRAY, annots=False)
         return bool(min(picture.samples, default=255) < _PALEST_INK)
+
+
+def word_sizes(path: Path, page: int, box: Box) -> list[float]:
+    """The type size of each piece of text in the box that has a word, and so is no mere number."""
+    with opened(path) as document:
+        blocks = text_page(document[page - 1], 0).extractDICT()["blocks"]
+    spans = (span for block in blocks for line in block["lines"] for span in line["spans"])
+    return [span["size"] for span in spans if centred_in(span["bbox"], box) and re.search(r"[^\W\d]{2}", span["text"])]
 
 
 def page_bitmaps(path: Path, pages: Iterable[int]) -> list[Bitmap]:

@@ -17,6 +17,14 @@ def test_an_appendix_follows_the_references(tmp_path):
     assert [paper.passages[reference.passage].kind for reference in paper.references] == ["reference"] * 2
 
 
+def test_an_entry_in_italics_does_not_end_the_references(tmp_path):
+    sheets = Sheets().prose().heading("2 Method").prose().heading("References")
+    sheets.line("A. Marsh. Tides of lagoons. In Ocean, 2019.").skip()
+    sheets.page.insert_text((LEFT, sheets.y), "D. Reed. Foundations of Salt Water, 2010.", fontsize=10, fontname="tiit")
+    paper = sheets.skip(26).line("J. Vale. Wind and dunes. Nature, 2001.").read(tmp_path)
+    assert [reference.year for reference in paper.references] == [2019, 2010, 2001]
+
+
 def test_an_authors_initial_opens_no_appendix(tmp_path):
     paper = Sheets(author="A. Marsh").prose().heading("2 Method").prose().read(tmp_path)
     assert [section.title for section in paper.sections] == ["Introduction", "Method"]
