@@ -33,6 +33,7 @@ def test_a_documented_command_is_matched_to_the_paper(tmp_path):
         ("pyproject.toml", "[project]\nname = 'x'", "uv pip install -e ."),
         ("environment.yml", "dependencies: [python]", 'micromamba create -y -p "$CONDA_ENV" -f ./environment.yml'),
         ("run.py", "import os, sklearn, unheard_of", "uv pip install scikit-learn"),
+        ("run.py", "import bs4, pandas\npandas.read_html(page)", "uv pip install beautifulsoup4 pandas lxml"),
     ],
 )
 def test_the_set_up_follows_the_repository(tmp_path, name, text, setup):

@@ -13,22 +13,13 @@ from pathlib import PurePosixPath
 from paperaudit.modules.checks.reproduction.documents import is_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.commands import exists, imports_of
 from paperaudit.modules.checks.reproduction.planning.era import python_of, r_of
+from paperaudit.modules.checks.reproduction.planning.packages import BY_IMPORT, loaded_by_pandas
 from paperaudit.modules.checks.reproduction.planning.r_packages import r_setup
 from paperaudit.modules.core.records.repo import Repo, SourceFile
 from paperaudit.modules.inputs.code.commands import is_document
 
 _DECLARATIONS = ("requirements.txt", "environment.yml", "environment.yaml", "setup.py", "pyproject.toml")
 _CONDA = 'micromamba {verb} -qy -p "$CONDA_ENV" -c conda-forge'
-# An import's name may belong to a stranger on the package index, so only well-known ones are proposed.
-_PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "yaml": "pyyaml"} | {
-    name: name
-    for name in (
-        *("numpy", "scipy", "pandas", "matplotlib", "seaborn", "statsmodels", "sympy", "networkx", "numba", "tqdm"),
-        *("torch", "torchvision", "tensorflow", "jax", "transformers", "autograd", "xgboost", "lightgbm", "einops"),
-        *("imageio", "h5py", "joblib", "Cython", "cvxpy", "tabulate", "plotly", "xarray", "ipywidgets", "six"),
-        *("openpyxl", "xlrd", "patsy", "mpmath", "astropy", "nltk", "keras", "click", "requests"),
-    )
-}
 _PROVIDED = {"IPython", "mpl_toolkits", "pylab", "setuptools", "distutils", "cPickle", "__builtin__", ""}
 _PACKAGE_TALK = re.compile(r"(?i)install|package|librar|depend|require")
 _FROZEN = re.compile(r"==|@ *file:")
@@ -137,8 +128,10 @@ def _imported(repo: Repo, files: Sequence[SourceFile]) -> tuple[list[str], list[
     outside = sorted(imported - own - sys.stdlib_module_names - _PROVIDED)
     documented = list(_documented(repo, own))
     names = {re.split(r"[<>=~!]", text)[0].lower() for text in documented}
-    known = [_PACKAGES[name] for name in outside if name in _PACKAGES and _PACKAGES[name].lower() not in names]
-    return [*dict.fromkeys(documented), *known], [n for n in outside if n not in _PACKAGES and n.lower() not in names]
+    needed = [BY_IMPORT[name] for name in outside if name in BY_IMPORT]
+    needed += loaded_by_pandas("\n".join(file.text for file in files)) if "pandas" in outside else []
+    known = [*documented, *(name for name in needed if name.lower() not in names)]
+    return list(dict.fromkeys(known)), [name for name in outside if name not in BY_IMPORT and name.lower() not in names]
 
 
 def _documented(repo: Repo, own: set[str]) -> Iterable[str]:
