@@ -90,3 +90,11 @@ def test_the_set_up_is_of_the_commits_time(tmp_path):
         == "uv pip install --exclude-newer 2019-09-15 scikit-learn || python -m pip install scikit-learn"
     )
     assert report.setup[0].startswith("for r in r-base=3.6 r-base=4.0 ")
+
+
+@pytest.mark.parametrize("loader", ["renv/activate.R", "packrat/init.R"])
+def test_a_projects_own_library_does_not_hide_condas_packages(tmp_path, loader):
+    files = {".Rprofile": f'source("{loader}")', loader: "bootstrap()", "R/fit.R": "library(dplyr)\nprint(1)"}
+    (entry,) = planned(tmp_path, "Rscript R/fit.R", files)
+    assert entry.setup[0] == f": > ./{loader}"
+    assert "r-dplyr" in entry.setup[1]

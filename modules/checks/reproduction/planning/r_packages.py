@@ -17,6 +17,8 @@ _BUILT_IN = frozenset(
     {"R", "base", "stats", "utils", "methods", "graphics", "grDevices", "grid", "parallel", "splines", "stats4"}
     | {"tools", "tcltk", "compiler", "datasets"}
 )
+_LOADERS = ("renv/activate.R", "packrat/init.R")
+"""A project's .Rprofile runs one of these at each start of R. It hides conda's packages, and fetches others."""
 _CONDA = 'micromamba {} -qy -p "$CONDA_ENV" -c conda-forge'
 
 
@@ -32,8 +34,11 @@ def r_setup(repo: Repo, folder: str, files: Sequence[SourceFile], releases: Sequ
     for listed in (text for file in local.values() for text in _NEEDS.findall(file.text)):
         used |= set(re.findall(r"[A-Za-z][\w.]*", re.sub(r"\([^)]*\)", "", listed)))
     names = sorted(used - _BUILT_IN - local.keys())
-    lines = [] if releases is None else [_from_conda(names, releases)]
     bases = (PurePosixPath(folder), *PurePosixPath(folder).parents)
+    loaders = [f"./{base / name}" for base in bases for name in _LOADERS if exists(repo, str(base / name))]
+    lines = (
+        [] if releases is None else [*(f": > {shlex.quote(path)}" for path in loaders), _from_conda(names, releases)]
+    )
     if releases is None and (locked := next((base for base in bases if exists(repo, str(base / "renv.lock"))), None)):
         restore = "Rscript -e 'install.packages(\"renv\"); renv::restore(prompt = FALSE)'"
         lines.append(f"cd {shlex.quote(f'./{locked}')} && {restore}")
