@@ -21,6 +21,7 @@ _MOST_UNLINKED = 0.2
 _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
 _IN_ORDER = 0.75
+_BEFORE_INNER_CAPITAL = re.compile(r"^\w+(?=[A-Z][a-z])")
 _INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
 """BibTeX cites "Anu P S" as "S et al."."""
 
@@ -118,7 +119,8 @@ def _list_texts(paper: Paper) -> list[str]:
 
 
 def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:
-    name = letters_of(mention.name)
+    # Where a space is missing, the word before runs into the name, which then starts at an inner capital.
+    name = letters_of(_BEFORE_INNER_CAPITAL.sub("", mention.name))
     with_name = [at for at, entry in enumerate(entries) if name in entry]
     if not with_name:
         return f"{mention.text} is cited, but no entry names {mention.name}."

@@ -38,13 +38,13 @@ def tiny_text(paper: Paper) -> Iterator[Finding]:
 
 
 def low_resolution(paper: Paper) -> Iterator[Finding]:
-    """Only a bitmap that makes up most of its figure counts."""
+    """Only a bitmap that makes up most of its figure counts. A far larger one is clipped, as a texture is."""
     placed = _placed(paper)
     bitmaps = page_bitmaps(Path(paper.source), sorted({page for _, page, _ in placed})) if placed else []
     found: _Faulty = []
     for figure, page, box in placed:
         coarse = [b for b in bitmaps if b.page == page and b.dpi < _LEAST_DPI and b.pixels >= _FEWEST_PIXELS]
-        coarse = [b for b in coarse if centred_in(b.box, box) and area(b.box) > 0.4 * area(box)]
+        coarse = [b for b in coarse if centred_in(b.box, box) and 0.4 * area(box) < area(b.box) < 2 * area(box)]
         if coarse:
             region = RegionEvidence(page=page, bbox=rounded(union(bitmap.box for bitmap in coarse)))
             found.append((figure, min(bitmap.dpi for bitmap in coarse), region))

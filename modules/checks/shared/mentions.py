@@ -16,6 +16,8 @@ _MENTION = re.compile(
     rf"(?<![A-Za-z])(?P<word>{_WORD})(?:[.:]?[\s~]{{0,2}}|-)"
     rf"(?P<items>{_ITEM}(?:(?:(?:{_RANGE})(?P=word)\.? ?|{_JOIN}){_ITEM}){{0,20}})"
 )
+_SYMBOL = re.compile(r"[IVX]+\b(?![.-]\d)")
+"""An equation's number may be Roman in brackets, but a bare letter opens the equation itself."""
 _SUPPLEMENT = re.compile(r"\b(?:appendi[xc]|supplement(?:ary|al)?\b|App\. ?[A-Z?])", re.IGNORECASE)
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ARABIC = {"X" * (value // 10) + _ROMAN[value % 10]: str(value) for value in range(1, 40)}
@@ -40,6 +42,8 @@ def plain(number: str) -> str:
 
 def mentions(index: int, text: str) -> Iterator[Mention]:
     for match in _MENTION.finditer(text):
+        if match["word"][0] in "Ee" and _SYMBOL.match(match["items"]):
+            continue
         items = list(re.finditer(_NUMBER, match["items"]))
         numbers = [plain(item[0]) for item in items]
         possible = set(numbers)

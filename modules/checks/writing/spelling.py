@@ -51,7 +51,7 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             continue  # the hyphen may have stood at the end of a line
         used = [right for right in rights if counts[right]]
         if own := _own_terms(word, counts, max((counts[right] for right in rights), default=0)):
-            used, rights = own, own + rights
+            used = rights = own + rights
         # A word that the authors keep using is their term.
         if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue

@@ -95,6 +95,7 @@ def test_an_entry_that_nothing_cites_is_quoted(sentence, entries):
     [
         ("Marsh et al. (2019a) use ImageNet (2012) and a survey (March, 2020).", []),
         ("Vale et al. (2001) differ.", ["Vale et al. (2001) is cited, but no entry names Vale."]),
+        ("So does TideNetValdivia et al. (2019).", []),
         ("So do (Quist, 2011).", ["Quist (2011) is cited, but no entry that names Quist is from 2011."]),
     ],
 )

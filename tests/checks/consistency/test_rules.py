@@ -133,6 +133,7 @@ def test_a_missing_equation():
     equation, numbered = Passage(text="h = a t (1)", kind="equation"), (Equation(number="1", passage=0),)
     (finding,) = findings(make_paper(equation, "Eq. (1) leads to Eq. (4).", equations=numbered))
     assert finding.subject == "Equation 4"
+    assert findings(make_paper(equation, "We solve the equation V = h / t.", equations=numbered)) == ()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@ from builders import DATA, make_context
 from pdfs import MIDDLE, NARROW, Sheets
 
 from paperaudit.modules.checks import figures
+from paperaudit.modules.checks.figures import legibility
 from paperaudit.modules.core.config.limits import Limits
+from paperaudit.modules.inputs.paper.pdf.pages import Bitmap
 from paperaudit.modules.inputs.paper.pdf.reader import read_pdf
 
 
@@ -36,6 +38,15 @@ def test_the_corrected_sample_has_no_fault():
 )
 def test_legibility(tmp_path, figure, expected):
     assert found(Sheets().prose().figure("Figure 1: Heights.", **figure).prose().read(tmp_path)) == expected
+
+
+def test_a_coarse_texture_that_reaches_far_past_its_figure_is_left_alone(tmp_path, monkeypatch):
+    paper = Sheets().prose().figure("Figure 1: Heights.").prose().read(tmp_path)
+    left, top, right, bottom = paper.figures[0].bbox
+    for reach, rules in ((0, ["low-resolution"]), (150, [])):
+        bitmap = Bitmap(1, (left - reach, top - reach, right + reach, bottom + reach), 400, 50.0)
+        monkeypatch.setattr(legibility, "page_bitmaps", lambda *_, bitmap=bitmap: [bitmap])
+        assert [rule for rule, _ in found(paper)] == rules
 
 
 @pytest.mark.parametrize(("columns", "tables", "rules"), [(5, 1, []), (7, 1, ["margin-overflow"]), (7, 3, [])])

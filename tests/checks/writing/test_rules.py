@@ -152,10 +152,10 @@ def test_printed_outputs_and_symbols_are_not_the_authors_slips(sentences):
     assert findings(*sentences) == ()
 
 
-def test_the_papers_own_term_is_the_better_correction():
+def test_the_papers_own_term_is_offered_beside_the_listed_correction():
     (finding,) = findings("We study pretraining.", "Our pretraining is short.", "Longer pretaining helps.")
-    assert finding.suggestion == "Write “pretraining”."
-    assert not any(edit.new == "pertaining" for edit in finding.edits)
+    assert finding.suggestion == "Write “pretraining” or “pertaining”."
+    assert finding.edits == ()
 
 
 def test_the_instructions_of_a_checklist_are_no_placeholder():
