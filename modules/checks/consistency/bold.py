@@ -34,6 +34,8 @@ _REFERENCE = re.compile(
 )
 _SUMMARY = re.compile(r"total|overall|average|mean|avg", re.IGNORECASE)
 _AS_GOOD = 0.25
+_MOST_BOLD_EACH = 2
+_CLEAR_MAJORITY = 0.75
 _GROUPINGS: tuple[Callable[[Line, ResultCell], Hashable], ...] = (
     lambda line, cell: None,
     lambda line, cell: cell.block if line.axis == 0 else (cell.metric, cell.direction),
@@ -96,6 +98,9 @@ def misplaced_bold(grids: Sequence[Grid], anchors: PaperAnchors) -> Iterator[Fin
         across = by_axis[any(reading is readings[0] for reading in by_axis[0])]
         likely += [reading[1:] for reading in across if reading[1] > sound]
         faults = [f for f in faults if all(any(f[1] is other[1] for other in others) for _, others in likely)]
+        # A grouping that leaves most of the bold print unexplained is not the table's.
+        if _MOST_BOLD_EACH * (sound + len(likely[0][1])) < sum(cell.bold for cell in grid.cells):
+            continue
         # A whole number among decimals is more likely a heading or a count.
         faults = [fault for fault in faults if fault[2].number.decimals or not fault[1].number.decimals]
         if faults and _BEST_METHOD.search(clause) and _marks_whole_groups(grid, 1 - faults[0][0].line.axis):
@@ -143,12 +148,16 @@ def _reading(
 
 def _contests(grid: Grid, axis: int, grouping: Callable[[Line, ResultCell], Hashable]) -> list[_Contest]:
     contests = []
+    # Among results with decimals, a plain line of whole numbers gives a setting.
+    whole = {line for line in grid.lines[1 - axis] if not any(c.bold or c.number.decimals for c in line.cells.values())}
+    settings = whole if all(cell.number.decimals for cell in grid.cells if cell.bold) else set()
     for line in grid.lines[axis]:
         groups: dict[Hashable, list[ResultCell]] = defaultdict(list)
         for rival, cell in line.cells.items():
-            groups[grouping(rival, cell)].append(cell)
+            if rival not in settings:
+                groups[grouping(rival, cell)].append(cell)
         for cells in groups.values():
-            if len(cells) > 1 and len({(cell.metric, cell.unit) for cell in cells}) == 1:
+            if len(cells) > 1 and len({(cell.metric, cell.unit, cell.direction) for cell in cells}) == 1:
                 contests.append(_Contest(line, cells))
     return contests
 
@@ -192,9 +201,13 @@ def _directions(grid: Grid, contests: Sequence[_Contest]) -> list[Direction | No
         elif shown:
             found.append(cell.direction if cell.direction in shown else min(shown))
         else:
-            known = votes[contest.line.headings[-1:]] or votes[None]
-            found.append(known.most_common(1)[0][0] if known else None)
+            found.append(_prevailing(votes[contest.line.headings[-1:]] or votes[None]))
     return found
+
+
+def _prevailing(votes: Counter[Direction]) -> Direction | None:
+    """Bold print that points both ways shows no direction."""
+    return next((direction for direction, count in votes.items() if count >= _CLEAR_MAJORITY * votes.total()), None)
 
 
 def _stray(contest: _Contest, direction: Direction) -> _Fault | None:
