@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from paperaudit.modules.checks.shared.cells import ResultCell, cells_of
@@ -93,17 +93,6 @@ class View:
     """Each line that shares words with the sentence, with those words."""
     whole: dict[Line, str] = field(default_factory=dict)
     """The lines that are named in full, each with the name that is used. That may be "ours"."""
-
-    def within(self, clause: str) -> "View":
-        """Of several data sets or metrics that the sentence names, those that stand in one clause."""
-        words = {*tokens(clause), *metrics_in(clause)}
-        touched = dict(self.touched)
-        for axis in {0, 1} - set(self.grid.method_axes[:1]):
-            local = {line: frozenset(self.touched[line] & words) for line in self.named[axis]}
-            if len(kinds := set(local.values())) > 1:
-                kept = {line for line, own in local.items() if not any(own < other for other in kinds)}
-                touched = {line: own for line, own in touched.items() if line.axis != axis or line in kept}
-        return replace(self, touched=touched)
 
     def naming(self, line: Line) -> int:
         """2 for a line that is named, 1 for one that is alluded to or has no rival, -1 where another is named."""

@@ -53,8 +53,8 @@ class Tables:
             near = slice(bisect_left(self._sorted, low, key=_size), bisect_right(self._sorted, high, key=_size))
             yield from (hit for hit in self._sorted[near] if _repeats(number, hit[0].number, scale))
 
-    def views(self, index: int) -> dict[Grid, View]:
-        text = self._paper.passages[index].text
+    def views(self, index: int, text: str) -> dict[Grid, View]:
+        """What a sentence, or a part of it, says of each table."""
         words, views = tokens(text), dict[Grid, View]()
 
         def of(grid: Grid) -> View:
@@ -70,7 +70,7 @@ class Tables:
         for line in self._ours if _WE.search(text) else ():
             of(line.grid).touched[line].add("ours")
             of(line.grid).whole.setdefault(line, "ours")
-        telling = set(words) - _COMMON
+        telling = telling_words(text)
         for line, own in (pair for view in views.values() for pair in view.touched.items()):
             own.update(word for heading in line.headings for word in tokens(heading) if word in telling)
         for grid, nearness in self._cited(index):
@@ -132,6 +132,10 @@ class Tables:
                 grids = (self._numbered.get((file, number)) for number in numbers)
                 return [(grid, 1 + (at == index)) for grid in grids if grid]
         return []
+
+
+def telling_words(text: str) -> set[str]:
+    return set(tokens(text)) - _COMMON
 
 
 def _repeats(number: Printed, cell: Printed, scale: float) -> bool:
