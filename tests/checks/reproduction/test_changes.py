@@ -49,6 +49,25 @@ def test_the_explorers_own_code_is_noted(line, plain):
     assert (caveats(Recipe(commands=(line,)), Recipe()) == []) == plain
 
 
+@pytest.mark.parametrize(
+    ("line", "plain", "from_a_person"),
+    [
+        ("python fit.py > log.txt && cat scores.csv", True, True),
+        (": > ./renv/activate.R", True, True),
+        (command_for(SourceFile(path="a.Rmd", language="r", role="experiment", text="")), True, True),
+        ("sed -n 1,9p scores.csv", True, True),
+        ("sed -E -i s/mean/max/ score.py", False, False),
+        ("sed s/mean/max/ score.py > best.py", False, False),
+        ("perl -pi -e s/mean/max/ score.R", False, False),
+        ("python -u -c 'import fit; print(max(fit.scores()))'", False, True),
+        ("Rscript - <<END", False, True),
+    ],
+)
+def test_a_planned_line_that_changes_the_code_is_noted_like_a_patch(line, plain, from_a_person):
+    assert (caveats(Recipe(commands=(line,)), None, planner=True) == []) == plain
+    assert (caveats(Recipe(commands=(line,)), None) == []) == from_a_person
+
+
 def test_raw_data_that_holds_a_number_by_chance_is_no_source():
     data = " ".join(f"{value / 1000:.3f}" for value in range(1000))
     given = Given.of({"a.py": "x = 0.9153  # was 0.777"}, {"raw.csv": data, "stored.txt": "0.66612"})

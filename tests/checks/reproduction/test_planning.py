@@ -8,6 +8,7 @@ from paperaudit.modules.checks.base import CLAIMS
 from paperaudit.modules.checks.reproduction.options import ReproductionConfig
 from paperaudit.modules.checks.reproduction.planning.commands import calls_in
 from paperaudit.modules.checks.reproduction.planning.order import arranged
+from paperaudit.modules.checks.reproduction.planning.verify import verified
 from paperaudit.modules.checks.reproduction.steps import plan_by_model
 from paperaudit.modules.core.errors import InputError
 from paperaudit.modules.core.records.plan import Blocker, Estimate, PlanEntry
@@ -52,6 +53,15 @@ def test_the_set_up_follows_the_repository(tmp_path, name, text, setup):
 def test_blockers(tmp_path, command, kind):
     (entry,) = planned(tmp_path, command)
     assert (entry.blocker and entry.blocker.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("first", "blocked"),
+    [("sed s/a/b/ run.py > new.py", False), ("cp run.py ./new.py", False), ("cp run.py renew.py", True)],
+)
+def test_a_script_that_an_earlier_line_writes_is_not_missing(first, blocked):
+    entry = PlanEntry(id="", title="Made", mode="analysis", commands=(first, "python new.py"))
+    assert (verified(entry, make_repo({"run.py": SCRIPT})).blocker is not None) == blocked
 
 
 PACKAGE = {"lib/__init__.py": "", "lib/net.py": "class Net: ...", "lib/every.py": "from os import *"}

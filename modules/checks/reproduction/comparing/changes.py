@@ -29,15 +29,23 @@ _STARTS = re.compile(
     r"|jupyter nbconvert |quarto render |\./"
 )
 _WRITES = re.compile(r"(?<![<=\w'\"])\d?>(?!&|\s*/dev/null)|<<|\$\(|`")
+_REWRITES = re.compile(
+    r"\b(?:sed|perl) (?:-\w+ )*(?:-\w*i|--in-place)|\bgit apply\b|\bpatch -"
+    r"|(?:(?<!^: )> *|\btee )[\w./-]+\.(?:py|[Rr](?:md)?|ipynb|sh|jl)\b"
+)
+"""Only emptying a file, with `: > FILE`, writes no code."""
+_INLINE = re.compile(r"\b(?:python[\d.]*|Rscript|R|julia)\"? (?:-[-\w]+ )*(?:-[ce] |-? *<<)")
 
 
-def caveats(recipe: Recipe, planned: Recipe | None) -> list[str]:
-    """`planned` is what a person approved, if a model wrote the recipe."""
+def caveats(recipe: Recipe, planned: Recipe | None, planner: bool = False) -> list[str]:
+    """`planned` is what a person approved, if the explorer wrote the recipe. `planner`: a model planned it."""
     found = [f"The patch changes more than compatibility in {path}." for path, _ in _changed(recipe.patch)]
+    lines = (*recipe.setup, *recipe.commands)
+    own = [line for line in recipe.commands if planner and _INLINE.search(without_knitting(line))]
     if planned is not None:
-        known = (*planned.setup, *planned.commands)
-        own = [line for line in (*recipe.setup, *recipe.commands) if line not in known and not _is_plain(line)]
-        found += [f"The recipe runs code of its own: `{line[:200]}`." for line in own[:1]]
+        own += [line for line in lines if line not in (*planned.setup, *planned.commands) and not _is_plain(line)]
+    found += [f"The recipe runs code of its own: `{line[:200]}`." for line in own[:1]]
+    found += [f"The recipe edits the code: `{line[:200]}`." for line in lines if _REWRITES.search(line) and not own][:1]
     return list(dict.fromkeys(found))
 
 

@@ -47,7 +47,7 @@ class Judge:
         """With its outcome, and a target for each number that was compared. Of a failed run only agreement counts."""
         planned = Recipe(setup=entry.setup, commands=entry.commands, patch=entry.patch)
         recipe = run.recipe or planned
-        changes = caveats(recipe, run.recipe and planned)
+        changes = caveats(recipe, run.recipe and planned, entry.source == "model")
         shortened = entry.shortened or run.shortened or shortens(recipe.patch)
         entry = entry.model_copy(update={**dict(recipe), "shortened": shortened})
         found = list(self._compared(entry, run))

@@ -1,5 +1,6 @@
 """An entry's scripts, flags and inputs, checked against the repository."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -16,6 +17,8 @@ _WEIGHT_FLAG = re.compile(r"weight|ckpt|checkpoint|pretrained|resume|model", re.
 _OUTPUT_FLAG = re.compile(r"out|save|log|result|dest|export|write|^-o$|>")
 _PLACEHOLDER = re.compile(r"^<\w|^\[[A-Za-z][^,]*$|(?<!\$)\{[A-Za-z][^,:]*\}|(?i:path[/_-]to[/_-]|\byour[_-])")
 _FETCHES = re.compile(r"\b(wget|curl|gdown|unzip|tar|git clone|download\w*)\b")
+_MAKES = r"(?:> *|\b(?:cp|mv|ln|tee) [^;&|\n]*?|--output[ =])(?<![\w.-])(?:[\w./-]*/)?"
+"""Stands before the name of a file that a line writes."""
 _BRIEF = re.compile(r"(?<![a-z])(demo|quick|smoke|debug|toy|dry[-_]run|fast[-_]dev[-_]run)(?![a-z])")
 
 
@@ -32,8 +35,10 @@ def _blockers(entry: PlanEntry, calls: list[Call], repo: Repo) -> Iterator[Block
     if not entry.commands:
         yield Blocker(kind="missing_code", reason="no command runs this experiment")
     fetches = any(_FETCHES.search(line) for line in (*entry.setup, *entry.commands))
+    steps = "\n".join((*entry.setup, *entry.commands))
     for index, call in enumerate(calls):
-        if not (exists(repo, call.path) or fetches or call.script in entry.patch or "$" in call.path):
+        made = call.script in entry.patch or re.search(_MAKES + re.escape(posixpath.basename(call.script)), steps)
+        if not (exists(repo, call.path) or fetches or made or "$" in call.path):
             yield Blocker(kind="missing_code", reason=f"{call.path} is not in the repository")
         # What an earlier step may have made cannot be called missing.
         yield from _missing_inputs(call, repo, may_appear=fetches or index > 0)
