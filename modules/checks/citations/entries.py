@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from paperaudit.modules.checks.citations.findings import entry_quote, finding
 from paperaudit.modules.checks.citations.legibility import without_addresses
 from paperaudit.modules.checks.citations.names import named_in, words_of
+from paperaudit.modules.checks.shared.capping import MOST_LISTED
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.anchors.squash import squash
 from paperaudit.modules.core.records.finding import Finding
@@ -16,6 +17,8 @@ from paperaudit.modules.core.records.paper import Paper, Reference
 
 _SHORTEST_TITLE = 15
 _YEARS_AHEAD = 1
+_REPEATS_ALONE = 5
+_KEEP_ONE = "Keep one entry for each work, and cite it throughout."
 _YEAR = re.compile(r"(?<![\d–-])(?:1[5-9]|2\d)\d\d(?![\d–-])")
 _PART = re.compile(r"\b(?:vol(?:ume)?|part|chapter|ch|edition|ed|version)\b", re.IGNORECASE)
 _PAGES = re.compile(r"(?<![\w./-])(\d{1,6}) ?[–-]{1,2} ?\d{1,6}(?![\w/-])")
@@ -29,6 +32,7 @@ _FIRST_NUMBERED, _FIRST_FIVE_DIGITS = "0704", "1501"
 
 def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
     seen: dict[str, list[Reference]] = defaultdict(list)
+    repeats = []
     for reference in paper.references:
         if (quote := entry_quote(reference, anchors)) is None:
             continue
@@ -37,11 +41,20 @@ def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         namesakes.append(reference)
         if first and (earlier := entry_quote(first, anchors)):
             said = f"“{reference.title}” is listed twice."
-            yield finding("duplicate_reference", said, "Keep one entry, and cite it throughout.", quote, earlier)
+            repeats.append(finding("duplicate_reference", said, _KEEP_ONE, quote, earlier))
         if _in_the_future(reference):
             yield finding("impossible_year", f"The year {reference.year} lies in the future.", "Correct it.", quote)
         if fault := _bad_arxiv_id(reference.text) or _bad_doi(unquote(reference.text)):
             yield finding("malformed_identifier", fault, "Copy the identifier from the work's own page.", quote)
+    yield from repeats if len(repeats) <= _REPEATS_ALONE else [_one_for_all(repeats)]
+
+
+def _one_for_all(repeats: list[Finding]) -> Finding:
+    """So many have one cause, such as two lists that were joined."""
+    quotes = [quote for repeat in repeats[:MOST_LISTED] for quote in repeat.evidence[:1]]
+    extent = f", of which these are the first {MOST_LISTED}" if len(repeats) > MOST_LISTED else ""
+    said = f"{len(repeats)} entries repeat an earlier one{extent}."
+    return repeats[0].model_copy(update={"observation": said, "evidence": tuple(quotes), "several": True})
 
 
 def _identity(reference: Reference) -> str | None:

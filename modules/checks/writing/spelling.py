@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -46,14 +46,16 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             uses[match[0].lower()].append((index, match))
     counts = Counter({word: len(places) for word, places in uses.items()})
     listed = _listed(counts)
+    sound = counts.keys() - listed.keys()
     for word, rights in (_near_misses(counts) | listed).items():
         if paper.format == "pdf" and any(right.replace("-", "") == word for right in rights):
             continue  # the hyphen may have stood at the end of a line
         used = [right for right in rights if counts[right]]
         if own := _own_terms(word, counts, max((counts[right] for right in rights), default=0)):
             used = rights = own + rights
-        # A word that the authors keep using is their term.
-        if counts[word] >= _TERM_USES and all(counts[right] < counts[word] for right in used):
+        uses_of_term = counts[word] + (0 if used else _kin(word, rights, sound - {word}))
+        # A word that the authors keep using, or one of its family, is their term.
+        if uses_of_term >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue
         if wrong := [(index, match) for index, match in uses[word] if _is_slip(match, bool(used), counts)]:
             closer = _closer(word, rights[0])
@@ -64,6 +66,12 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
             is_sure = rule is MISSPELLING and len(rights) == 1 and not closer
             edits = [_edit(around(anchors, index, match), match[0], rights[0]) for index, match in wrong if is_sure]
             yield finding.model_copy(update={"edits": tuple(edits)})
+
+
+def _kin(word: str, rights: list[str], others: Iterable[str]) -> int:
+    """How many words share the stem that a correction would change: "marly" stands beside "marls" and "marlstone"."""
+    stem = word[:-1]
+    return 0 if any(right.startswith(stem) for right in rights) else sum(other.startswith(stem) for other in others)
 
 
 def _closer(word: str, right: str) -> list[str]:

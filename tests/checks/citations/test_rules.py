@@ -141,6 +141,11 @@ def test_an_author_may_be_cited_by_a_last_initial():
     assert said(ALL_BY_NAME, entries) == ["No citation of this entry was found."]
 
 
+def test_a_list_that_is_printed_twice_is_one_finding():
+    (finding,) = checked(ALL_BY_NAME, ENTRIES * 2).findings
+    assert (finding.observation, len(finding.evidence)) == ("6 entries repeat an earlier one.", 6)
+
+
 def test_volumes_of_one_book_are_no_duplicates():
     volumes = [f"[{6 + n}] Cy Vale. Wind and the drift of dunes. Volume {n}, Lagoon Books, 2001." for n in (1, 2)]
     assert said("Tides are well studied [1-8].", NUMBERED + volumes) == []

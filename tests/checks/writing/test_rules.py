@@ -67,6 +67,12 @@ def test_a_word_that_looks_english_is_no_slip_for_a_frequent_one():
     assert findings(*["The infection spreads."] * 3, "We see an inflection in it.") == ()
 
 
+def test_a_word_of_a_family_that_the_paper_uses_is_its_term():
+    doubtful = "Birds nest on heathy slopes."
+    assert len(findings(doubtful)) == 1
+    assert findings(doubtful, "The heath is dry, as most heathland is.") == ()
+
+
 def test_a_pdf_may_have_lost_a_hyphen_at_the_end_of_a_line():
     paper = make_paper("We bound the worstcase loss.")
     for form, count in (("pdf", 0), ("latex", 1)):

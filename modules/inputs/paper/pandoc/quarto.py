@@ -30,8 +30,8 @@ _COMMAND = re.compile(r"(\\[A-Za-z]+)\*?(?:\[[^\[\]]*\])*\{([^{}]*)\}")
 _HTML_TABLE = re.compile(r"^[ \t]*<table\b(?:(?!<table\b).)*?</table>", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?i:doi|arxiv|pmid|pmcid|pubmed|isbn|url|https?):|10\.\d{4}")
 """A filter can look such a key up."""
-_DOCUMENT = re.compile(r"""(?<=["'/])[\w.-]++(?<=\.[Rrq]md)(?=["'])""")
-"""Code can append a document, as an appendix, with labels of its own."""
+_DOCUMENT = re.compile(r"""(?<=["'/])[\w.-]++(?<=\.(?:[Rrq]md|tex))(?=["'])""")
+"""Code can print a document, such as an appendix or a table, with labels of its own."""
 _TAGS = {"<sub>": "_", "<sup>": "^", "<br>": " ", "<br/>": " ", "<br />": " "}
 _CITED_AS = {"AuthorInText": "\\citet", "SuppressAuthor": "\\citeyearpar", "NormalCitation": "\\citep"}
 

@@ -101,6 +101,7 @@ See Figure \@ref(fig:days), Table \@ref(tab:sums), Table \ref{sites} and Figure 
     [
         (HEAD, "Bees hide [@moss19; @mos19].", {}, "?@mos19"),
         (HEAD, "It is in @fig-lost.", {}, "?@fig-lost"),
+        (HEAD, "It is in @tbl-far.\n\n```{r}\ncat(readLines('tables/sites.tex'))\n```", {}, None),
         ("", "Bees hide [@mos19].", {"_quarto.yml": "bibliography: refs.bib"}, "?@mos19"),
         ("", "Bees hide [@mos19].", {}, None),
         (HEAD.replace("refs.bib", "[refs.bib, lost.bib]"), "Bees hide [@mos19].", {}, None),
@@ -112,7 +113,7 @@ See Figure \@ref(fig:days), Table \@ref(tab:sums), Table \ref{sites} and Figure 
         (HEAD, "Write to ida@moss.org. <!-- @lost --> `@lost`", {}, None),
         (HEAD, "It is in @fig-far.\n\n```{r}\nrender_appendix('appendix.Rmd')\n```", {}, None),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_key_is_accused_only_if_it_is_surely_unset(tmp_path, head, text, files, accused):
     write_files(tmp_path, {"a.qmd": head + text, "refs.bib": BIB, **files})
