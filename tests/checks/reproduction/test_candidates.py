@@ -79,6 +79,30 @@ def test_a_frozen_list_falls_back_on_the_imports_and_no_notebook_is_lost(tmp_pat
     assert entry.setup[0].endswith("|| uv pip install pandas nbconvert ipykernel")
 
 
+@pytest.mark.parametrize(
+    ("readme", "licence", "python"),
+    [
+        ("Written for Python 3.6/3.7.", "Copyright (c) 2022 A. Marsh", "python=3.7 pip"),
+        ("Tested with python==3.8.10", "", "python=3.8 pip"),
+        ("Needs Python 3.6 or newer.", "Copyright (c) 2019-2021 A. Marsh", "python=3.9 pip"),
+        ("Needs Python 3.6.2+", "Copyright (C) 2007 Free Software Foundation", "uv pip install numpy"),
+    ],
+)
+def test_python_is_the_readmes_or_that_of_the_copyright(tmp_path, readme, licence, python):
+    files = {"README.md": readme, "LICENSE.txt": licence, "run.py": f"import numpy\n{SCRIPT}"}
+    (entry,) = planned(tmp_path, "", files)
+    assert entry.setup[0].endswith(python)
+
+
+def test_imports_complete_a_list_of_requirements(tmp_path):
+    files = {"requirements.txt": "NumPy==1.19\nglyph-py==2\nidna==2", "run.py": f"import numpy, glyph, yaml\n{SCRIPT}"}
+    (entry,) = planned(tmp_path, "python run.py", files)
+    assert entry.setup == (
+        "uv pip install -r ./requirements.txt || uv pip install numpy pyyaml glyph-py",
+        "uv pip install pyyaml || true",
+    )
+
+
 def test_the_set_up_is_of_the_commits_time(tmp_path):
     files = {"run.py": f"import sklearn\n{SCRIPT}", "report.Rmd": REPORT}
     report, script = sorted(

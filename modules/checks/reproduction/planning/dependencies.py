@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from paperaudit.modules.checks.reproduction.documents import is_python_2, is_runnable_document
 from paperaudit.modules.checks.reproduction.planning.commands import exists, imports_of
-from paperaudit.modules.checks.reproduction.planning.era import python_of, r_of
+from paperaudit.modules.checks.reproduction.planning.era import python_for, r_of
 from paperaudit.modules.checks.reproduction.planning.packages import BY_IMPORT, loaded_by_pandas
 from paperaudit.modules.checks.reproduction.planning.r_packages import r_setup
 from paperaudit.modules.core.records.repo import Repo, SourceFile
@@ -24,6 +24,8 @@ _PROVIDED = {"IPython", "mpl_toolkits", "pylab", "setuptools", "distutils", "cPi
 _PACKAGE_TALK = re.compile(r"(?i)install|package|librar|depend|require")
 _FROZEN = re.compile(r"==|@ *file:")
 """A list that was frozen on one machine often installs on no other. The imports are the way out."""
+_LISTED = re.compile(r"""(?m)(?:^|["'])([A-Za-z][\w.-]*)""")
+"""The packages of a list, or among the strings of a build file."""
 _REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*(?:[<>=~!]=?[\w.*,<>=]+)?")
 
 
@@ -65,31 +67,37 @@ def declaration(repo: Repo, folder: str = ".") -> str | None:
 def _add_python(
     setup: Setup, repo: Repo, declared: str | None, files: Sequence[SourceFile], tools: list[str], day: date | None
 ) -> None:
+    known, unknown = _imported(repo, files)
+    listed = {_plain(name): name for name in _LISTED.findall(_text_of(repo, declared))}
     wanted: list[str] = []
-    named: list[str] = []
-    if declared and declared.endswith((".yml", ".yaml")):
+    # A list of requirements often forgets a package.
+    optional = [name for name in known if name in BY_IMPORT.values() and _plain(name) not in listed]
+    if declared is None:
+        wanted, optional = known, [name for name in unknown if _is_named(name, repo, files)]
+        lacking = [name for name in unknown if name not in optional]
+        setup.notes += ["The repository declares no dependencies; the set-up follows its imports."] * bool(known)
+        setup.notes += [f"Add the packages that provide {', '.join(lacking)} to the set-up."] * bool(lacking)
+    elif declared.endswith((".yml", ".yaml")):
         setup.lines.append(f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{declared}")}')
-    elif declared and declared.endswith(".txt"):
+        optional = []
+    elif declared.endswith(".txt"):
         wanted = ["-r", f"./{declared}"]
     else:
-        known, unknown = _imported(repo, files)
-        if declared:
-            wanted = ["-e", f"./{posixpath.dirname(declared)}".removesuffix("/")]
-        else:
-            wanted, named = known, [name for name in unknown if _is_named(name, repo, files)]
-            unknown = [name for name in unknown if name not in named]
-            setup.notes += ["The repository declares no dependencies; the set-up follows its imports."] * bool(known)
-            setup.notes += [f"Add the packages that provide {', '.join(unknown)} to the set-up."] * bool(unknown)
-    older = day is not None and python_of(day) < sys.version_info.minor and bool(wanted or named or tools)
+        wanted = ["-e", f"./{posixpath.dirname(declared)}".removesuffix("/")]
+    minor = python_for(repo, day) if has_conda() else None
+    older = minor is not None and minor < sys.version_info.minor and bool(wanted or optional or tools)
     if (setup.python_2 or older) and not any("-f " in line for line in setup.lines):
-        setup.lines.append(
-            _conda(setup, "python=2.7 pip" if setup.python_2 or not day else f"python=3.{python_of(day)} pip")
-        )
+        setup.lines.append(_conda(setup, "python=2.7 pip" if setup.python_2 else f"python=3.{minor} pip"))
     ways = [[*wanted, *tools]]
-    if wanted[:1] == ["-r"] and (known := _imported(repo, files)[0]) and _FROZEN.search(_text_of(repo, declared)):
-        ways.append([*known, *tools])
+    if wanted[:1] == ["-r"] and known and _FROZEN.search(_text_of(repo, declared)):
+        providers = [name for key, name in listed.items() if any(_plain(module) in key for module in unknown)]
+        ways.append([*known, *providers, *tools])
     setup.lines += [" || ".join(_pip(way, day, setup) for way in ways)] if wanted or tools else []
-    setup.lines += [f"{_pip([name], day, setup)} || true" for name in named]
+    setup.lines += [f"{_pip([name], day, setup)} || true" for name in optional]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_.]", "", name).lower()
 
 
 def _text_of(repo: Repo, path: str | None) -> str:

@@ -12,20 +12,36 @@ from paperaudit.modules.core.records.repo import Repo
 
 _OLDEST_PYTHON = 6
 """uv installs into none that is older."""
+_NAMED = re.compile(
+    r"(?i)\bpython[ =]*(?:version )?(3\.\d\d?(?:\.\d+)?(?:(?:/|, | or | and )3\.\d\d?(?:\.\d+)?)*+)"
+    r"(?![\d+]|\.\d| *\+| (?:or|and) (?:[hnlag]\w+er|above|up))"
+)
+"""Not a lower bound, such as "Python 3.6 or newer"."""
 _R_RELEASES = {2018: "3.5", 2019: "3.6"}
 _FEWEST_REFERENCES = 5
+_COPYRIGHT = re.compile(r"(?i)copyright.*\b(20\d\d)\b")
 
 
 def date_of(paper: Paper, repo: Repo) -> date | None:
-    """Of the commit, or else the middle of the year after the paper's latest reference."""
+    """Of the commit, or else the middle of the year after the paper's latest reference or the code's copyright."""
     today = datetime.now(UTC).date()
     years = [reference.year for reference in paper.references if 1990 < (reference.year or 0) <= today.year]
-    written = date(max(filter(None, years)) + 1, 6, 30) if len(years) >= _FEWEST_REFERENCES else None
+    if len(years) < _FEWEST_REFERENCES:
+        licences = (file.text[:300] for file in repo.files if file.path.lower().startswith("licen"))
+        years = [int(year) for text in licences if "Foundation" not in text for year in _COPYRIGHT.findall(text)]
+    written = date(max(filter(None, years)) + 1, 6, 30) if years else None
     found = _committed(Path(repo.root)) or _exported(repo) or written
     return found if found and found < today else None
 
 
-def python_of(day: date) -> int:
+def python_for(repo: Repo, day: date | None) -> int | None:
+    """The minor version that the README names, the newest if it names several, or else that of the day."""
+    readmes = (file.text for file in repo.files if file.path.lower().startswith("readme"))
+    named = [int(minor) for text in readmes for run in _NAMED.findall(text) for minor in re.findall(r"3\.(\d+)", run)]
+    return max(*named, _OLDEST_PYTHON) if named else _python_of(day) if day else None
+
+
+def _python_of(day: date) -> int:
     """The minor version that had been out for a year, so that packages had wheels for it."""
     year = day.year + (day.month > 10)
     return max(year - 2013 if year > 2020 else 7 - (year < 2020), _OLDEST_PYTHON)

@@ -62,7 +62,8 @@ class PlanRuns(dspy.Signature):
 
     Use only scripts and flags that you can see. Where no command is documented, work it out from the entry
     points. Pass the flags that give the paper's setting. Never write code that computes or prints a result
-    yourself. A target is a number that the paper prints, not one read off a plot.
+    yourself, and print no file: every text file that a run writes is read. A target is a number that the paper
+    prints, not one read off a plot.
 
     If an experiment cannot be run, still list it, with its blocker: missing_code, missing_weights, missing_data,
     restricted_data (it needs a licence, an account or consent), wet_lab (it needs a laboratory or participants),
