@@ -7,7 +7,7 @@ settings:
     weight: 0.55
     patterns: ['learning rate [^.;]{0,60}warm[- ]?(?:s |ed )?up [^.;]{0,30}\bto {value}']
   minimum learning rate:
-    paper: ['(?:minimum|minimal|final|min\.?) learning rate']
+    paper: ['(?:minimum|minimal|final|min\.?) (?:learning rate|lr)']
     code: [min_lr, lr_min, final_lr, end_lr, lr_end, eta_min]
     between: [0, 1]
   learning rate decay:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from pathlib import Path
 
 from paperaudit.modules.checks.code.settings.judge import Judge, Judgement
 from paperaudit.modules.checks.code.settings.options import SettingsConfig
@@ -39,7 +40,7 @@ _HOW = {
 def check_settings(paper: Paper, repo: Repo, anchors: PaperAnchors, config: Config) -> Result:
     vocabulary = load_vocabulary(config.of(SettingsConfig).vocabulary, config.limits)
     stated = Stated(paper, vocabulary)
-    used = Used(repo, vocabulary, config.limits)
+    used = Used(repo, vocabulary, config.limits, _drafts(paper, repo))
     judge = Judge(stated, used)
     rows: dict[object, SettingRow] = {}
     faults: dict[Site, list[tuple[Judgement, SettingRow]]] = defaultdict(list)
@@ -56,6 +57,14 @@ def check_settings(paper: Paper, repo: Repo, anchors: PaperAnchors, config: Conf
     ]
     notes = [f"Settings were not read from {path}, which could not be parsed." for path in used.unread[:_MOST_CITED]]
     return Result(findings=tuple(findings), settings=tuple(rows.values()), notes=tuple(notes))
+
+
+def _drafts(paper: Paper, repo: Repo) -> set[str]:
+    """The paper's own source files in the repository, and any LaTeX, from which a PDF may have been made."""
+    source, root = Path(paper.source), Path(repo.root).resolve()
+    parts = {passage.place.path or source.name for passage in paper.passages}
+    own = {(source.parent / part).resolve() for part in parts}
+    return {file.path for file in repo.files if root / file.path in own or file.path.endswith(".tex")}
 
 
 def _quote(statement: Statement, paper: Paper, anchors: PaperAnchors) -> PaperEvidence:

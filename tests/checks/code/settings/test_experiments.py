@@ -117,6 +117,15 @@ def test_formulas_factors_and_other_components_are_left_alone(text, code):
     assert not check(text, {"train.py": code + MAIN}).findings
 
 
+@pytest.mark.parametrize(("label", "count"), [("LR", 1), ("Min. LR", 0), ("LR at the end", 0), ("Last LR", 0)])
+def test_a_label_that_qualifies_a_setting_names_another(tmp_path, label, count):
+    table = f"Table 1: Hyperparameters.\n\n| Setting | Value |\n|---|---|\n| Batch size | 32 |\n| {label} | 0.001 |\n"
+    # The paper lies in the repository, as it does for a hook, and must not count as a file that has its value.
+    (tmp_path / "paper.md").write_text(f"# Tides\n\n## Experiments\n\n{table}")
+    (tmp_path / "train.py").write_text("lr = 0.05\nbatch_size = 32" + MAIN)
+    assert len(paperaudit.check(tmp_path / "paper.md", code=tmp_path, checks=["code"]).findings) == count
+
+
 def test_a_fix_is_given_only_for_plain_numbers_in_a_confirmed_run():
     text = "We use a learning rate of 10^-3 and a batch size of 32."
     (finding,) = check(text, {"train.py": "lr = 1e-2\nbatch_size = 32" + MAIN}).findings

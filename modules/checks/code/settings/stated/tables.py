@@ -81,6 +81,8 @@ def _statement(label: str, value: Value, row: Row, scope: list[str], names: Name
     else:
         mentions = [item.term for item in names.names(lower)[:1]]
         terms = [term for term in mentions if any(map(names.vocabulary.settings[term].allows, value.numbers))]
+    rest = next((f"{lower[: item.start]} {lower[item.end :]}" for item in names.names(lower)), "")
+    is_other = not names.vocabulary.aside_words.isdisjoint(names.vocabulary.words(rest))
     symbol = _SYMBOL.search(label)
     in_cell = next((match[1] for text in _texts(row) if (match := _ASSIGNED.match(text))), "")
     return replace(
@@ -92,6 +94,7 @@ def _statement(label: str, value: Value, row: Row, scope: list[str], names: Name
         symbol=symbol[1] if symbol else in_cell,
         context=label,
         near=label,
+        doubt=blank.doubt or ("its label may name another quantity" if is_other else ""),
         scope=" ".join(text for text in scope if text and not _NO_SCOPE.fullmatch(text)),
     )
 

@@ -54,8 +54,9 @@ class Use:
 
 
 class Used:
-    def __init__(self, repo: Repo, vocabulary: Vocabulary, limits: Limits) -> None:
-        self._repo, self.runs = repo, find_runs(repo)
+    def __init__(self, repo: Repo, vocabulary: Vocabulary, limits: Limits, drafts: Collection[str]) -> None:
+        """`drafts` are the files that hold the paper itself, which cannot bear out its own statements."""
+        self._repo, self._drafts, self.runs = repo, drafts, find_runs(repo)
         self._runs_of: dict[str | Site, list[Run]] = defaultdict(list)
         for run in self.runs:
             places: tuple[str | Site, ...] = (*run.files, *run.flags)
@@ -138,7 +139,7 @@ class Used:
         found: dict[tuple[str, bool], set[str]] = defaultdict(set)
         commanding = {run.command.path for run in self.runs if run.command}
         for file in self._repo.files:
-            if file.role not in ("vendored", "test"):
+            if file.role not in ("vendored", "test") and file.path not in self._drafts:
                 in_a_run = file.path in self._runs_of or file.path in commanding
                 for flag, name, numbers in set(_GIVEN.findall(file.text)):
                     for number in _NUMBER.findall(numbers):
