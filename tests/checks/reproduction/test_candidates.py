@@ -94,6 +94,14 @@ def test_python_is_the_readmes_or_that_of_the_copyright(tmp_path, readme, licenc
     assert entry.setup[0].endswith(python)
 
 
+def test_an_exported_environment_falls_back_on_its_python_and_the_imports(tmp_path):
+    exported = "dependencies:\n  - python=3.6.7=h0371630_0\n  - numpy=1.15.4=py36h1d66e8a_0\n"
+    (entry,) = planned(tmp_path, "python run.py", {"environment.yml": exported, "run.py": f"import numpy\n{SCRIPT}"})
+    first, fallback = entry.setup[0].split(" || ", 1)
+    assert first.endswith("-f ./environment.yml")
+    assert fallback.endswith("python=3.6 pip && { python -m pip install numpy; }; }")
+
+
 def test_imports_complete_a_list_of_requirements(tmp_path):
     files = {"requirements.txt": "NumPy==1.19\nglyph-py==2\nidna==2", "run.py": f"import numpy, glyph, yaml\n{SCRIPT}"}
     (entry,) = planned(tmp_path, "python run.py", files)

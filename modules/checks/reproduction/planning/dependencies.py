@@ -22,7 +22,7 @@ _DECLARATIONS = ("requirements.txt", "environment.yml", "environment.yaml", "set
 _CONDA = 'micromamba {verb} -qy -p "$CONDA_ENV" -c conda-forge'
 _PROVIDED = {"IPython", "mpl_toolkits", "pylab", "setuptools", "distutils", "cPickle", "__builtin__", ""}
 _PACKAGE_TALK = re.compile(r"(?i)install|package|librar|depend|require")
-_FROZEN = re.compile(r"==|@ *file:")
+_FROZEN = re.compile(r"==|@ *file:|=[\d.]+=\w")
 """A list that was frozen on one machine often installs on no other. The imports are the way out."""
 _LISTED = re.compile(r"""(?m)(?:^|["'])([A-Za-z][\w.-]*)""")
 """The packages of a list, or among the strings of a build file."""
@@ -78,7 +78,12 @@ def _add_python(
         setup.notes += ["The repository declares no dependencies; the set-up follows its imports."] * bool(known)
         setup.notes += [f"Add the packages that provide {', '.join(lacking)} to the set-up."] * bool(lacking)
     elif declared.endswith((".yml", ".yaml")):
-        setup.lines.append(f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{declared}")}')
+        create = f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{declared}")}'
+        if known and _FROZEN.search(text := _text_of(repo, declared)):
+            python = next(iter(re.findall(r"- python=(\d\.\d+)", text)), "3")
+            bare = Setup([f"{_CONDA.format(verb='create')} python={python} pip"])
+            create += f" || {{ {bare.lines[0]} && {{ {_pip(known, day, bare)}; }}; }}"
+        setup.lines.append(create)
         optional = []
     elif declared.endswith(".txt"):
         wanted = ["-r", f"./{declared}"]
