@@ -22,6 +22,8 @@ _JUST_PAST_THE_END = 10
 _FEWEST_STRAY_NUMBERS = 3
 _IN_ORDER = 0.75
 _BEFORE_INNER_CAPITAL = re.compile(r"^\w+(?=[A-Z][a-z])")
+_DITTO = re.compile(r"[-–—―_]")
+"""A rule stands for the authors of the entry above."""
 _INITIAL_AS_NAME = re.compile(r"\b([A-Z]{1,3})\.?(?= et al| (?:and|&) \w+,? [(\[]?\d{4}|,? [(\[]?\d{4})")
 """BibTeX cites "Anu P S" as "S et al."."""
 
@@ -115,7 +117,12 @@ def _list_texts(paper: Paper) -> list[str]:
     sections = {passage.section for passage in paper.passages if passage.kind == "reference"}
     rest = [one.text for one in paper.passages if one.kind != "reference" and one.section in sections]
     back = any(section is not None and paper.sections[section].part == "back" for section in sections)
-    return [*(reference.text for reference in paper.references), " ".join(rest) if back else ""]
+    entries, authors = [], ""
+    for reference in paper.references:
+        is_ditto = _DITTO.match(reference.text)
+        authors = authors if is_ditto else " ".join(reference.authors)
+        entries.append(f"{authors} {reference.text}" if is_ditto else reference.text)
+    return [*entries, " ".join(rest) if back else ""]
 
 
 def _unlisted(mention: Named, entries: Sequence[str]) -> str | None:

@@ -69,6 +69,12 @@ def test_an_entry_without_an_author_may_be_cited_by_any_key():
     assert said(f"{ALL_BY_NAME} Seas rise (ORL, 2020).", [*ENTRIES, entry]) == []
 
 
+@pytest.mark.parametrize("rule", ["–", "———.", "___"])
+def test_a_rule_stands_for_the_authors_above(rule):
+    entries = [*ENTRIES, f"{rule} (2021). The drift of dunes. Coastal Letters."]
+    assert said(f"{ALL_BY_NAME} Dunes drift (Valdivia and Lund, 2021).", entries) == []
+
+
 def test_a_link_may_encode_the_slash_of_a_doi():
     assert said_of("Coastal Letters, 2016. https://doi.org/10.1177%2F174569") == []
 
