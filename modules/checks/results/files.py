@@ -20,6 +20,8 @@ _LARGEST = _TABLES | dict.fromkeys(("ipynb", "html"), 10 * MB)
 _TYPED = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|change|news|requirements|contributing)[^/]*$|(?:^|/)\.")
 _TELLING = re.compile(r"(?i)result|table|log|\btabs?\b|output|summar|report|metric|score|eval|analy|\.ipynb$|\.html$")
 _DOCUMENT = re.compile(r"\\(?:section|documentclass|begin\{(?:frame|document)|frame\b)")
+_TITLED = re.compile(r"(?m)^---\r?\n(?:.+\n){0,9}?title:")
+_COMPUTED = (".Rmd", ".rmd", ".qmd", ".ipynb")
 _DECIMAL = re.compile(r"\d{0,9}\.\d{1,20}(?:e-?\d\d?)?")
 _PICTURE_OR_SCRIPT = 2_000
 """A line that is longer."""
@@ -69,11 +71,14 @@ class ResultFiles:
         hits = sum(bisect_left(values, low) < bisect_right(values, high) for low, high in self._spans) if values else 0
         is_data = len(values) > _MOST_IN_A_TABLE and suffix not in (".ipynb", ".html")
         # A draft of the paper repeats its numbers, and is no source for them.
-        if not hits or is_data or (suffix in (".tex", ".md", ".txt", ".html") and self._is_draft(short)):
+        if not hits or is_data or (suffix in (".tex", ".md", ".txt", ".html") and self._is_draft(file, short)):
             return 0, ""
         return hits / len(values), text
 
-    def _is_draft(self, text: str) -> bool:
+    def _is_draft(self, file: Path, text: str) -> bool:
+        """A titled document was typed, as slides are, unless its source with code lies beside it."""
+        if _TITLED.search(text) and not any(file.with_suffix(suffix).exists() for suffix in _COMPUTED):
+            return True
         flowing = " ".join(text.split())
         return bool(_DOCUMENT.search(text)) or sum(phrase in flowing for phrase in self._phrases) >= _QUOTED_SENTENCES
 

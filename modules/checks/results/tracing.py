@@ -64,7 +64,7 @@ def _standing(placement: Placement) -> dict[str, str]:
         return {"match": "matched", "reason": "Equal but for the sign or the last digit."}
     if placement.agreeing < _MOSTLY:
         return {"match": "unchecked", "reason": "The file may come from another run."}
-    if not placement.is_labelled:
+    if not placement.is_pinned:
         return {"match": "unchecked", "reason": "No label in the file shows that this is the same cell."}
     if not _is_slip(placement):
         return {"match": "unchecked", "reason": "So unlike a value may be another quantity."}

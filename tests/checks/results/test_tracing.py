@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from studies import write_study
 
@@ -69,3 +71,23 @@ def test_a_row_that_no_label_names_is_not_accused(tmp_path):
 def test_a_typed_copy_of_the_table_is_no_source(tmp_path, name):
     copy = "\\section{Results}\n" + STORED.replace(",", " & ")
     assert {row.match for row in checked(tmp_path, files={name: copy}).results} == {"unchecked"}
+
+
+@pytest.mark.parametrize(("source", "matches"), [("talk.txt", {"unchecked"}), ("table.Rmd", {"matched", "unchecked"})])
+def test_a_titled_document_is_a_source_only_if_code_made_it(tmp_path, source, matches):
+    files = {"table.md": f"---\ntitle: Scores\n---\n\n{TABLE.partition('On Glass')[0]}", source: "Text."}
+    assert {row.match for row in checked(tmp_path, files=files).results} == matches
+
+
+@pytest.mark.parametrize(("wrong", "count"), [({(1, 2)}, 1), ({(1, 2), (3, 2)}, 0)])
+def test_a_lone_cell_needs_no_label_for_its_column(tmp_path, wrong, count):
+    draw, names = random.Random(0), ("Wine", "Iris", "Yeast", "Glass", "Seeds")
+    stored = [[draw.randint(110, 880) for _ in range(4)] for _ in names]
+    rows = [
+        [name, *(f"0.{value + 100 * ((y, x) in wrong)}" for x, value in enumerate(stored[y]))]
+        for y, name in enumerate(names)
+    ]
+    text = "Table 1: Scores.\n\n| Data | AUC | Recall | Loss | Gap |\n|---|---|---|---|---|\n"
+    text += "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    lines = (" & ".join([name, *(f"0.{value}" for value in row)]) for name, row in zip(names, stored, strict=True))
+    assert len(checked(tmp_path, text, {"results/table.tex": "\\\\\n".join(lines)}).findings) == count

@@ -27,6 +27,8 @@ _VIEWS: tuple[tuple[Facets, Facets, Facets], ...] = (
 """The facets that are the same throughout a sheet, and those of its two axes."""
 _PROOF = 2.5
 """Decimal digits of agreement beyond what the choice of sheet, rows and columns can buy."""
+_AROUND = 3
+"""So many equal cells in its row, and in its column, show a cell's place as a label would."""
 _TELLING = 1.3
 """A cell with fewer digits agrees with too much to confirm anything."""
 _NEAR = 0.6
@@ -155,8 +157,15 @@ class _Overlay:
                     found.append((cell, datum, scale, equal))
         share = sum(equal for *_, equal in found) / max(len(found), 1)
         near = len({vote.stated for vote in self._votes} | {cell for cell, *_, equal in found if equal})
+        tally = Counter((side, _line(cell, side), equal) for cell, *_, equal in found for side in (0, 1))
+
+        def is_lone(cell: Stated) -> bool:
+            """A wrong alignment spoils a whole row or column."""
+            own = [(side, _line(cell, side)) for side in (0, 1)]
+            return all(tally[*line, False] == 1 and tally[*line, True] >= _AROUND for line in own)
+
         return [
-            Placement(cell, datum, scale, share, min(near / len(found), 1), _is_labelled(cell, datum))
+            Placement(cell, datum, scale, share, min(near / len(found), 1), _is_labelled(cell, datum) or is_lone(cell))
             for cell, datum, scale, _ in found
         ]
 
