@@ -12,7 +12,11 @@ _KNIT = (
     "knitr::knit({name}, quiet = TRUE)"
 )
 """Every chunk shows its output and its error, and none its code."""
-_KNITTING = re.compile("Rscript -e '" + re.escape(_KNIT).replace(r"\{name\}", r'"[^"\'\\]+"') + "'")
+_FROM_SWEAVE = "knitr::Sweave2knitr({name}, output = {name}); "
+"""Sweave's options, such as `results=hide`, are not R code, as knitr's are."""
+_KNITTING = re.compile(
+    f"Rscript -e '(?:{re.escape(_FROM_SWEAVE)})?{re.escape(_KNIT)}'".replace(r"\{name\}", r'"[^"\'\\]+"')
+)
 _NOTEBOOK = (
     "jupyter nbconvert --to notebook --execute --inplace --allow-errors --ExecutePreprocessor.timeout=-1 "
     "--ExecutePreprocessor.kernel_name={kernel} {name}"
@@ -40,7 +44,8 @@ def command_for(file: SourceFile) -> str:
     if name.lower().endswith(".ipynb"):
         return _NOTEBOOK.format(kernel="ir" if file.language == "r" else "python3", name=quoted)
     if file.language == "r":
-        return f"Rscript -e {shlex.quote(_KNIT.format(name=json.dumps(name, ensure_ascii=False)))}"
+        code = _FROM_SWEAVE * name.lower().endswith(".rnw") + _KNIT
+        return f"Rscript -e {shlex.quote(code.format(name=json.dumps(name, ensure_ascii=False)))}"
     return f"quarto render {quoted} --to gfm"
 
 

@@ -69,6 +69,17 @@ def test_documents_are_run_and_their_drafts_are_not(tmp_path):
     assert notebook.commands[0].startswith("cd nb && jupyter nbconvert")
 
 
+def test_sweave_is_translated_before_it_is_knitted(tmp_path):
+    (entry,) = planned(tmp_path, "", {"fit.Rnw": "<<fit,results=hide>>=\nsummary(cars)\n@\n"})
+    assert entry.commands[0].startswith("""Rscript -e 'knitr::Sweave2knitr("fit.Rnw", output = "fit.Rnw"); """)
+
+
+def test_a_notebook_whose_paths_hold_from_the_root_runs_there(tmp_path):
+    files = {"nb/table.ipynb": NOTEBOOK.replace("'a'", "'data/a.csv'"), "data/a.csv": "x\n1\n"}
+    (entry,) = planned(tmp_path, "", files)
+    assert entry.commands[0].startswith("cp ./nb/table.ipynb . && jupyter nbconvert")
+
+
 def test_a_frozen_list_falls_back_on_the_imports_and_no_notebook_is_lost(tmp_path):
     files = {
         "requirements.txt": "pandas @ file:///build/pandas",

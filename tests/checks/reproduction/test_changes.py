@@ -55,6 +55,7 @@ def test_the_explorers_own_code_is_noted(line, plain):
         ("python fit.py > log.txt && cat scores.csv", True, True),
         (": > ./renv/activate.R", True, True),
         (command_for(SourceFile(path="a.Rmd", language="r", role="experiment", text="")), True, True),
+        (command_for(SourceFile(path="a.Rnw", language="r", role="experiment", text="")), True, True),
         ("sed -n 1,9p scores.csv", True, True),
         ("sed -E -i s/mean/max/ score.py", False, False),
         ("sed s/mean/max/ score.py > best.py", False, False),

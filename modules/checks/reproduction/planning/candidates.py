@@ -103,14 +103,17 @@ def _without_copies(
 
 
 def _started(repo: Repo, file: SourceFile, origin: CodeEvidence | None) -> Candidate:
-    """A script runs beside itself, unless more of the paths in it hold from the root."""
+    """A file runs beside itself, unless more of the paths in it hold from the root."""
     folder, name = posixpath.split(file.path)
-    if is_runnable_document(file):
-        return Candidate(inside(folder, command_for(file)), (Call(folder or ".", name, ()),), origin)
     paths = re.findall(r"[\"']([\w.][\w./ -]*[./][\w./ -]+)[\"']", file.text)[:_MOST]
     from_root, beside = (
         sum(exists(repo, posixpath.normpath(f"{base or '.'}/{p}")) for p in paths) for base in ("", folder)
     )
+    if is_runnable_document(file):
+        moved = from_root > beside and not exists(repo, name)
+        line = f"cp {shlex.quote(f'./{file.path}')} . && " if moved else ""
+        line = inside("" if moved else folder, line + command_for(file))
+        return Candidate(line, (Call(folder or ".", name, ()),), origin)
     folder, name = ("", file.path) if from_root > beside else (folder, name)
     line = inside(folder, f"{_INTERPRETERS[file.language]} {shlex.quote(name)}")
     return Candidate(line, tuple(calls_in(line, repo)) or (Call(folder or ".", name, ()),), origin)
