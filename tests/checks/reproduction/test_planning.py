@@ -82,6 +82,8 @@ LOADS = 'parser.add_argument("model", nargs="?", default="saved/best.pt")\n'
         ("python run.py && python go.py", LOADS, None),
         ("bash go.sh", "set -e\nmodule load cuda\n", "resources"),
         ("bash go.sh", "srun hostname\n", "resources"),
+        ("bash go.sh", "for n in 1 2; do\n  sbatch job $n\ndone\n", "resources"),
+        ("bash go.sh", "if which sbatch; then\n  sbatch job\nfi\n", None),
         ("bash go.sh", "#SBATCH -N 1\nmodule load cuda\n", None),
     ],
 )

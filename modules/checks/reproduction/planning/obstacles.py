@@ -9,7 +9,8 @@ from paperaudit.modules.checks.reproduction.planning.commands import Call, exist
 from paperaudit.modules.core.records.plan import Blocker
 from paperaudit.modules.core.records.repo import Repo, SourceFile
 
-_SCHEDULER = re.compile(r"^(srun|sbatch|qsub|bsub)\s", re.MULTILINE)
+_SCHEDULER = re.compile(r"(?:^|\A(?:(?![ \t]*(?:if|case)\b).*\n)*?[ \t]+)(srun|sbatch|qsub|bsub)\s", re.MULTILINE)
+"""At the margin, or indented with no branch above it, as in a loop."""
 _MODULES = re.compile(r"^set -\w*e.*?^(module)\s+(?:load|purge)", re.MULTILINE | re.DOTALL)
 """Without `set -e`, a script goes on past a missing `module`."""
 _FROM = re.compile(r"^from (\w+)\.(\w+) import ([\w, ]+)\r?$", re.MULTILINE)
