@@ -15,8 +15,9 @@ from paperaudit.modules.rerun.running.workspace import R_ERROR
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029]")
 _NOT_FOUND = re.compile(
-    r"(?m)^.{0,200}: (?!module:|conda:|activate:|source:|nvidia-smi:)[\w.+-]+: (?:command )?not found$"
+    r"(?m)^.{0,200}: (?!module:|conda:|activate:|source:|nvidia-smi:|kpsewhich:)[\w.+-]+: (?:command )?not found$"
 )
+"""Not those that only load an environment, or ask about a GPU or TeX."""
 _RAISED = re.compile(r'"ename": "(\w+)",\s*"evalue": "(.*)"')
 _KNITTED_ERROR = re.compile(r"(?m)^## Error.*(?:\n## !.*)?")
 _PICTURES = (".pdf", ".ps", ".eps", ".svg", ".pgf")
