@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from paperaudit.modules.checks.citations.findings import entry_quote, finding
 from paperaudit.modules.checks.citations.legibility import without_addresses
 from paperaudit.modules.checks.citations.names import named_in, words_of
-from paperaudit.modules.checks.shared.capping import MOST_LISTED
+from paperaudit.modules.checks.shared.capping import MOST_LISTED, extent
 from paperaudit.modules.core.anchors.paper import PaperAnchors
 from paperaudit.modules.core.anchors.squash import squash
 from paperaudit.modules.core.records.finding import Finding
@@ -52,8 +52,7 @@ def entry_faults(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
 def _one_for_all(repeats: list[Finding]) -> Finding:
     """So many have one cause, such as two lists that were joined."""
     quotes = [quote for repeat in repeats[:MOST_LISTED] for quote in repeat.evidence[:1]]
-    extent = f", of which these are the first {MOST_LISTED}" if len(repeats) > MOST_LISTED else ""
-    said = f"{len(repeats)} entries repeat an earlier one{extent}."
+    said = f"{len(repeats)} entries repeat an earlier one{extent(len(repeats))}."
     return repeats[0].model_copy(update={"observation": said, "evidence": tuple(quotes), "several": True})
 
 

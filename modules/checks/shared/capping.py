@@ -19,10 +19,14 @@ def capped(findings: Iterable[Finding], errors: int, warnings: int) -> Result:
     return Result(findings=(*sure, *doubts[:warnings]), notes=notes)
 
 
+def extent(count: int) -> str:
+    """What follows a count, where a finding lists only some of them."""
+    return f", of which these are the first {MOST_LISTED}" if count > MOST_LISTED else ""
+
+
 def _joined(findings: Sequence[Finding]) -> Finding:
     """One finding that lists several, each with its first quote."""
     listed = list(enumerate(findings[:MOST_LISTED], 1))
-    extent = f", of which these are the first {MOST_LISTED}" if len(findings) > MOST_LISTED else ""
     items = " ".join(f"({number}) {finding.observation}" for number, finding in listed)
     return findings[0].model_copy(
         update={
@@ -30,7 +34,7 @@ def _joined(findings: Sequence[Finding]) -> Finding:
             "id": "",
             "subject": "",
             "several": True,
-            "observation": f"{len(findings)} errors{extent}: {items}",
+            "observation": f"{len(findings)} errors{extent(len(findings))}: {items}",
             "suggestion": " ".join(f"({number}) {finding.suggestion}" for number, finding in listed),
             "evidence": tuple(finding.evidence[0] for _, finding in listed),
             "edits": tuple(edit for finding in findings for edit in finding.edits if edit.sure),

@@ -53,7 +53,7 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
         used = [right for right in rights if counts[right]]
         if own := _own_terms(word, counts, max((counts[right] for right in rights), default=0)):
             used = rights = own + rights
-        uses_of_term = counts[word] + (0 if used else _kin(word, rights, sound - {word}))
+        uses_of_term = counts[word] + (0 if used else _kin(word, rights, sound))
         # A word that the authors keep using, or one of its family, is their term.
         if uses_of_term >= _TERM_USES and all(counts[right] < counts[word] for right in used):
             continue
@@ -71,7 +71,9 @@ def misspellings(paper: Paper, anchors: PaperAnchors) -> Iterator[Finding]:
 def _kin(word: str, rights: list[str], others: Iterable[str]) -> int:
     """How many words share the stem that a correction would change: "marly" stands beside "marls" and "marlstone"."""
     stem = word[:-1]
-    return 0 if any(right.startswith(stem) for right in rights) else sum(other.startswith(stem) for other in others)
+    if any(right.startswith(stem) for right in rights):
+        return 0
+    return sum(other != word and other.startswith(stem) for other in others)
 
 
 def _closer(word: str, right: str) -> list[str]:

@@ -44,8 +44,10 @@ def caveats(recipe: Recipe, planned: Recipe | None, planner: bool = False) -> li
     own = [line for line in recipe.commands if planner and _INLINE.search(without_knitting(line))]
     if planned is not None:
         own += [line for line in lines if line not in (*planned.setup, *planned.commands) and not _is_plain(line)]
-    found += [f"The recipe runs code of its own: `{line[:200]}`." for line in own[:1]]
-    found += [f"The recipe edits the code: `{line[:200]}`." for line in lines if _REWRITES.search(line) and not own][:1]
+    if own:
+        found.append(f"The recipe runs code of its own: `{own[0][:200]}`.")
+    elif edit := next(filter(_REWRITES.search, lines), None):
+        found.append(f"The recipe edits the code: `{edit[:200]}`.")
     return list(dict.fromkeys(found))
 
 

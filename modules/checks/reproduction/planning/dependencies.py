@@ -68,7 +68,8 @@ def _add_python(
     setup: Setup, repo: Repo, declared: str | None, files: Sequence[SourceFile], tools: list[str], day: date | None
 ) -> None:
     known, unknown = _imported(repo, files)
-    listed = {_plain(name): name for name in _LISTED.findall(_text_of(repo, declared))}
+    text = _text_of(repo, declared)
+    listed = {_plain(name): name for name in _LISTED.findall(text)}
     wanted: list[str] = []
     # A list of requirements often forgets a package.
     optional = [name for name in known if name in BY_IMPORT.values() and _plain(name) not in listed]
@@ -78,12 +79,7 @@ def _add_python(
         setup.notes += ["The repository declares no dependencies; the set-up follows its imports."] * bool(known)
         setup.notes += [f"Add the packages that provide {', '.join(lacking)} to the set-up."] * bool(lacking)
     elif declared.endswith((".yml", ".yaml")):
-        create = f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{declared}")}'
-        if known and _FROZEN.search(text := _text_of(repo, declared)):
-            python = next(iter(re.findall(r"- python=(\d\.\d+)", text)), "3")
-            bare = Setup([f"{_CONDA.format(verb='create')} python={python} pip"])
-            create += f" || {{ {bare.lines[0]} && {{ {_pip(known, day, bare)}; }}; }}"
-        setup.lines.append(create)
+        setup.lines.append(_from_environment(declared, text, known, day))
         optional = []
     elif declared.endswith(".txt"):
         wanted = ["-r", f"./{declared}"]
@@ -94,11 +90,21 @@ def _add_python(
     if (setup.python_2 or older) and not any("-f " in line for line in setup.lines):
         setup.lines.append(_conda(setup, "python=2.7 pip" if setup.python_2 else f"python=3.{minor} pip"))
     ways = [[*wanted, *tools]]
-    if wanted[:1] == ["-r"] and known and _FROZEN.search(_text_of(repo, declared)):
+    if wanted[:1] == ["-r"] and known and _FROZEN.search(text):
         providers = [name for key, name in listed.items() if any(_plain(module) in key for module in unknown)]
         ways.append([*known, *providers, *tools])
     setup.lines += [" || ".join(_pip(way, day, setup) for way in ways)] if wanted or tools else []
     setup.lines += [f"{_pip([name], day, setup)} || true" for name in optional]
+
+
+def _from_environment(path: str, text: str, imported: Sequence[str], day: date | None) -> str:
+    """If an exported environment fails, its Python and the imports stand in for it."""
+    create = f'micromamba create -y -p "$CONDA_ENV" -f {shlex.quote(f"./{path}")}'
+    if not (imported and _FROZEN.search(text)):
+        return create
+    python = next(iter(re.findall(r"- python=(\d\.\d+)", text)), "3")
+    bare = _conda(Setup(), f"python={python} pip")
+    return f"{create} || {{ {bare} && {{ {_pip(imported, day, Setup([bare]))}; }}; }}"
 
 
 def _plain(name: str) -> str:

@@ -74,14 +74,14 @@ def _value(text: str, names: Names) -> Value | None:
 
 def _statement(label: str, value: Value, row: Row, scope: list[str], names: Names, blank: Statement) -> Statement:
     lower = lowered(re.sub(r" ?\(.*\)$", "", label))
+    mentions = names.names(lower)[:1]
     if value.kind == "choice":
         term = next(term for term, _ in names.choices(value.text))
         named = re.search(names.vocabulary.settings[term].cue, lower)
         terms = [term] if named else []
     else:
-        mentions = [item.term for item in names.names(lower)[:1]]
-        terms = [term for term in mentions if any(map(names.vocabulary.settings[term].allows, value.numbers))]
-    rest = next((f"{lower[: item.start]} {lower[item.end :]}" for item in names.names(lower)), "")
+        terms = [one.term for one in mentions if any(map(names.vocabulary.settings[one.term].allows, value.numbers))]
+    rest = next((f"{lower[: item.start]} {lower[item.end :]}" for item in mentions), "")
     is_other = not names.vocabulary.aside_words.isdisjoint(names.vocabulary.words(rest))
     symbol = _SYMBOL.search(label)
     in_cell = next((match[1] for text in _texts(row) if (match := _ASSIGNED.match(text))), "")
